@@ -1,0 +1,1 @@
+"""The deployment: command line, settings, URLs, the Celery app and the supervisor."""

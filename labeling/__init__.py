@@ -1,0 +1,1 @@
+"""The Django app, with one folder for each capability."""

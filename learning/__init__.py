@@ -1,0 +1,1 @@
+"""Text features, learners, selection and evaluation, with no Django and no Celery."""
