@@ -1,0 +1,38 @@
+"""What a user may say about a file. Whatever is left unsaid is recognised from the file."""
+
+from dataclasses import dataclass, field
+
+from labeling.errors import Refusal
+
+# Given for a column, says that the file has none, whatever its header suggests.
+NO_COLUMN = "-"
+
+
+@dataclass(frozen=True)
+class Choices:
+    """Columns are given by name, or by number from 1."""
+
+    text: str = ""
+    id: str = ""
+    label: list[str] = field(default_factory=list)
+    annotator: str = ""
+    target: str = ""
+    map: dict[str, str] = field(default_factory=dict)
+    ignore_labels: bool = False
+    encoding: str = ""
+    separator: str = ""
+    sheet: str = ""
+    no_header: bool = False
+
+    @property
+    def named_columns(self) -> list[str]:
+        given = [self.text, self.id, *self.label, self.annotator, self.target]
+        return [name for name in given if name not in ("", NO_COLUMN)]
+
+
+def parse_map(text: str) -> dict[str, str]:
+    """Read `0=negative,4=positive`. Nothing after the sign leaves that value's questions unlabelled."""
+    pairs = [pair.rpartition("=") for pair in text.split(",") if pair.strip()]
+    if not all(value.strip() for value, _, _ in pairs):
+        raise Refusal(f"Write the label map as VALUE=LABEL pairs, such as 0=negative,4=positive, not “{text}”.")
+    return {value.strip(): label.strip() for value, _, label in pairs}

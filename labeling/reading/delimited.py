@@ -1,0 +1,142 @@
+"""CSV, TSV and one tweet a line."""
+
+import csv
+import re
+from collections import Counter, deque
+from collections.abc import Callable, Collection, Iterable, Iterator
+from itertools import chain, islice
+
+from labeling.errors import Refusal
+from labeling.reading import grids, layouts, limits
+from labeling.reading.choices import Choices
+from labeling.reading.grids import Line
+from labeling.reading.records import LeftOut, Record, Table, quoted
+
+SEPARATORS = {"tab": "\t", "comma": ",", "semicolon": ";", "pipe": "|", "none": "\x1f"}
+_NONE = SEPARATORS["none"]
+_EXAMINED_LINES = 5000
+_EXCEL_HINT = re.compile(r'"?sep=(.)"?\s*')
+_FENCE = re.compile(r"```\w*\s*")
+
+csv.field_size_limit(limits.RECORD_CHARACTERS)
+
+
+def read_delimited(
+    lines: Iterator[str], suffix: str, choices: Choices, names: Collection[str], share_read: Callable[[], float]
+) -> Table:
+    first = list(islice(lines, _EXAMINED_LINES))
+    if first and (_EXCEL_HINT.fullmatch(first[0]) or _FENCE.fullmatch(first[0])):
+        first = ["\n", *(line for line in first[1:] if not _FENCE.fullmatch(line))]
+    lines = chain(first, lines)
+    is_plain_text = suffix not in (".csv", ".tsv", ".tab")
+    separator = _chosen(choices.separator) or _separator_of(first, names, suffix != ".csv")
+    if separator == _NONE:
+        table = _one_a_line(lines, first, is_plain_text, choices, names, share_read)
+    else:
+        bare = separator == "\t" and _has_bare_quotes(first)
+        rows = _split(lines, separator) if bare else _parse(lines, separator, spaced=_is_spaced(first, separator))
+        table = grids.table_of(rows, "TSV" if separator == "\t" else "CSV", names, choices.no_header, share_read)
+    table.separator = next((name for name, sign in SEPARATORS.items() if sign == separator), separator)
+    return table
+
+
+def _chosen(given: str) -> str:
+    separator = SEPARATORS.get(given.lower(), given.replace("\\t", "\t"))
+    if len(separator) > 1 or separator in ('"', "\r", "\n"):
+        raise Refusal(f"The separator must be one character or one of {', '.join(SEPARATORS)}, not {quoted(given)}.")
+    return separator
+
+
+def _separator_of(first: list[str], names: Collection[str], commas_are_prose: bool) -> str:
+    """The separator that shows a header, else a known layout, else rows of one width."""
+
+    def merit(separator: str) -> tuple[int, bool, float]:
+        top = list(islice(_parse(first, separator), grids.TOP_ROWS))
+        if not top:
+            return 0, False, 0
+        place, known = grids.find_header(top, names)
+        if known and len(top[place][1]) > 1:
+            return known + 1, False, 0
+        rows = [grids.trimmed(cells) for _, cells in top]
+        if separator == _NONE:
+            return known if place == 0 or len(top) > place + 1 else 0, False, 0.8
+        width, count = Counter(len(cells) for _, cells in top).most_common(1)[0]
+        is_prose = separator != "\t" and (commas_are_prose or all(c.startswith(" ") for r in rows for c in r[1:]))
+        return 0, layouts.by_cells(rows) is not None, 0 if width == 1 or is_prose else count / len(top)
+
+    return max(SEPARATORS.values(), key=merit)
+
+
+def _is_spaced(first: list[str], separator: str) -> bool:
+    """Whether the file was typed with a space after every separator, header included."""
+    header = next((line for line in first if separator in line), "")
+    return separator != "\t" and 0 < header.count(separator) == header.count(separator + " ")
+
+
+def _has_bare_quotes(lines: list[str]) -> bool:
+    """Whether quotes are only text here, as in most tab files that a script wrote: a row a line, some unbalanced."""
+    widths = Counter(line.rstrip().count("\t") for line in lines if line.strip())
+    opening = [cell for line in lines for cell in line.rstrip("\r\n").split("\t") if cell.startswith('"')]
+    unbalanced = any(not re.fullmatch(r'"([^"]|"")*+"', cell) for cell in opening)
+    return unbalanced and len(widths) == 1
+
+
+def _split(lines: Iterable[str], separator: str) -> Iterator[Line]:
+    return ((number, line.rstrip("\r\n").split(separator)) for number, line in enumerate(lines, 1) if line.strip())
+
+
+def _parse(lines: Iterable[str], separator: str, *, spaced: bool = False) -> Iterator[Line]:
+    """CSV's rules, but a quote that is not closed properly stays text and takes no other row with it."""
+    lines, number = iter(lines), 1
+    taken: list[str] = []
+    again: deque[str] = deque()
+
+    def feed() -> Iterator[str]:
+        while line := again.popleft() if again else next(lines, ""):
+            taken.append(line)
+            yield line
+
+    while True:
+        try:
+            for cells in csv.reader(feed(), delimiter=separator, strict=True, skipinitialspace=spaced):
+                if len(taken) > 1 and separator == "\t" and _are_whole_rows(taken, len(cells)):
+                    break
+                if cells and (cells[0].strip() or "".join(cells).strip()):
+                    yield number, cells
+                number += len(taken)
+                taken.clear()
+            else:
+                return
+        except csv.Error:
+            pass
+        yield number, _loosely(taken[0], separator)
+        number += 1
+        again.extendleft(reversed(taken[1:]))
+        taken.clear()
+
+
+def _are_whole_rows(lines: list[str], width: int) -> bool:
+    return width > 1 and all(line.count("\t") == width - 1 for line in lines)
+
+
+def _loosely(line: str, separator: str) -> list[str]:
+    """The cells of a line whose quotes break the rules. Only quotes around a whole cell are taken off."""
+    sign = re.escape(separator)
+    cells = re.findall(rf'(?:"(.*?)"(?={sign})|([^{sign}]*)){sign}', line.rstrip("\r\n") + separator)
+    return [inner.replace('""', '"') or bare for inner, bare in cells]
+
+
+def _one_a_line(
+    lines: Iterator[str],
+    first: list[str],
+    is_plain_text: bool,
+    choices: Choices,
+    names: Collection[str],
+    share_read: Callable[[], float],
+) -> Table:
+    rows = _split if is_plain_text else _parse
+    top = list(islice(rows(first, _NONE), grids.TOP_ROWS))
+    if top and (choices.no_header or not grids.find_header(top, names)[1]):
+        records: Iterator[Record | LeftOut] = ((n, {"text": _NONE.join(cells)}) for n, cells in rows(lines, _NONE))
+        return Table("One tweet a line", ["text"], records, share_read, has_header=False)
+    return grids.table_of(rows(lines, _NONE), "One tweet a line", names, False, share_read)

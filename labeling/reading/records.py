@@ -1,0 +1,66 @@
+"""The one form that every file format is read into: a table of text cells."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+from datetime import date, time
+from itertools import chain, islice
+from json import dumps
+from typing import Any, NamedTuple
+
+SAMPLE_ROWS = 500
+# A spreadsheet keeps 15 digits of a number.
+_EXACT_BELOW = 1e15
+
+Cells = dict[str, str]
+Record = tuple[int, Cells]
+
+
+class LeftOut(NamedTuple):
+    """A row that cannot be used."""
+
+    line: int
+    reason: str
+
+
+@dataclass
+class Table:
+    format: str
+    columns: list[str]
+    records: Iterator[Record | LeftOut]
+    share_read: Callable[[], float]
+    name: str = ""
+    # The meaning of label codes, where the format or the file's own legend fixes it.
+    codes: dict[str, str] = field(default_factory=dict)
+    # Labels from another labelling tool are that project's scheme, not something typed into a cell.
+    brings_scheme: bool = False
+    has_header: bool = True
+    encoding: str = ""
+    separator: str = ""
+    sheets: list[str] = field(default_factory=list)
+
+    def peek(self) -> list[Cells]:
+        """The first rows, which `records` will still yield."""
+        first = list(islice(self.records, SAMPLE_ROWS))
+        self.records = chain(first, self.records)
+        return [record[1] for record in first if not isinstance(record, LeftOut)]
+
+
+def as_text(value: Any) -> str:
+    """A typed cell as the text that its author saw."""
+    if isinstance(value, str):
+        return value
+    if value is None or value != value:
+        return ""
+    if isinstance(value, float):
+        if abs(value) >= _EXACT_BELOW:
+            return f"{value:.14E}"
+        return str(int(value)) if value.is_integer() else str(value)
+    if isinstance(value, bool | list | dict):
+        return dumps(value, ensure_ascii=False, default=str)
+    return value.isoformat() if isinstance(value, date | time) else str(value)
+
+
+def quoted(value: str) -> str:
+    """A user's value, short enough for a one-line message."""
+    value = " ".join(value.split())
+    return f"“{value[:40]}…”" if len(value) > 40 else f"“{value}”"

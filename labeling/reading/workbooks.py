@@ -1,0 +1,77 @@
+"""XLSX."""
+
+import re
+import zipfile
+from collections.abc import Collection, Iterator
+from itertools import islice
+from pathlib import Path
+
+from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook
+
+from labeling.errors import Refusal
+from labeling.reading import grids, limits
+from labeling.reading.choices import Choices
+from labeling.reading.columns import listed
+from labeling.reading.records import Table, as_text, quoted
+
+_CELL_PLACE = re.compile(rb"""\br=["']([A-Z]{1,3})(\d+)""")
+
+
+def read_workbook(path: Path, choices: Choices, names: Collection[str]) -> Table:
+    try:
+        _check_size(path)
+        with path.open("rb") as file:
+            workbook = CalamineWorkbook.from_filelike(file)
+        sheet = _sheet(workbook, choices.sheet, names)
+    except (CalamineError, zipfile.BadZipFile) as error:
+        raise Refusal(f"It cannot be read as a workbook: {error}.") from error
+    reached = 0
+
+    def rows() -> Iterator[grids.Line]:
+        nonlocal reached
+        for reached, cells in _rows(sheet):
+            yield reached, cells
+
+    table = grids.table_of(rows(), "XLSX", names, choices.no_header, lambda: reached / (sheet.total_height + 1))
+    table.sheets = [sheet.name, *(name for name in workbook.sheet_names if name != sheet.name)]
+    return table
+
+
+def _sheet(workbook: CalamineWorkbook, chosen: str, names: Collection[str]) -> CalamineSheet:
+    """The chosen sheet, or the one whose header has the most known names."""
+    if chosen and chosen not in workbook.sheet_names:
+        raise Refusal(f"There is no sheet {quoted(chosen)}. The sheets are {listed(workbook.sheet_names)}.")
+
+    def merit(sheet: CalamineSheet) -> tuple[int, bool]:
+        top = list(islice(_rows(sheet), grids.TOP_ROWS))
+        return grids.find_header(top, names)[1], bool(top)
+
+    return max(map(workbook.get_sheet_by_name, [chosen] if chosen else workbook.sheet_names), key=merit)
+
+
+def _rows(sheet: CalamineSheet) -> Iterator[grids.Line]:
+    for number, values in enumerate(sheet.iter_rows() if sheet.height else [], 1):
+        cells = [as_text(value) for value in values]
+        if "".join(cells).strip():
+            yield number, cells
+
+
+def _check_size(path: Path) -> None:
+    """A sheet is loaded as a full rectangle, so one far-off cell would take all memory."""
+    with zipfile.ZipFile(path) as archive:
+        if sum(member.file_size for member in archive.infolist()) > limits.WORKBOOK_BYTES:
+            raise Refusal(f"It unpacks to more than the limit of {limits.WORKBOOK_BYTES // limits.MB} MB. Use CSV.")
+        for name in archive.namelist():
+            if name.startswith("xl/worksheets/") and _cells_spanned(archive, name) > limits.WORKBOOK_CELLS:
+                raise Refusal(f"A sheet spans more than the limit of {limits.WORKBOOK_CELLS:,} cells. Use CSV.")
+
+
+def _cells_spanned(archive: zipfile.ZipFile, name: str) -> int:
+    columns, height, block = {b"A"}, 0, b""
+    with archive.open(name) as xml:
+        while more := xml.read(limits.MB):
+            block = block[-20:] + more
+            places = _CELL_PLACE.findall(block)
+            columns.update(column for column, _ in places)
+            height = max([height, *(int(row) for _, row in places)])
+    return height * max(sum((c - 64) * 26**n for n, c in enumerate(reversed(column))) for column in columns)
