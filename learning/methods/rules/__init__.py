@@ -1,0 +1,5 @@
+"""The rule-based classifier of Dinsoreanu and Bacu (2014), which needs no labels."""
+
+from learning.methods.rules.decision import Rules
+
+__all__ = ["Rules"]

@@ -1,0 +1,28 @@
+"""Decides a tweet's polarity from its terms' scores (section 3.5 of the paper)."""
+
+import numpy as np
+from scipy.special import softmax
+
+from learning.methods.polar import PolarityClassifier
+from learning.methods.rules.normalising import terms
+from learning.methods.rules.scoring import scores
+
+OBJECTIVE_WEIGHT = 1 / 5
+FLOOR = 0.5
+NEG = 1.0
+
+
+class Rules(PolarityClassifier):
+    def _judge(self, texts: list[str]) -> np.ndarray:
+        return softmax([margins(scores(terms(text))) for text in texts], axis=1)
+
+
+def margins(polarities: list[float]) -> tuple[float, float, float]:
+    """The support for negative, neutral and positive, of which the largest wins.
+
+    A polarity must outweigh the other by more than the objective terms weigh. Else the tweet is objective or mixed.
+    """
+    positive = sum(score for score in polarities if score > 0)
+    negative = -NEG * sum(score for score in polarities if score < 0)
+    objective = OBJECTIVE_WEIGHT * polarities.count(0)
+    return negative - positive, FLOOR + objective, positive - negative
