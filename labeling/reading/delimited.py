@@ -78,7 +78,7 @@ def _has_bare_quotes(lines: list[str]) -> bool:
     widths = Counter(line.rstrip().count("\t") for line in lines if line.strip())
     opening = [cell for line in lines for cell in line.rstrip("\r\n").split("\t") if cell.startswith('"')]
     unbalanced = any(not re.fullmatch(r'"([^"]|"")*+"', cell) for cell in opening)
-    return unbalanced and len(widths) == 1
+    return unbalanced and len(widths) == 1 and len(opening) <= len(lines)
 
 
 def _split(lines: Iterable[str], separator: str) -> Iterator[Line]:

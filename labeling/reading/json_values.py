@@ -40,7 +40,7 @@ def values_in(text: TextIO) -> Values:
 
 def _is_object(line: str) -> bool:
     try:
-        return line.lstrip("\ufeff").startswith("{") and bool(_DECODER.decode(line.lstrip("\ufeff")))
+        return line.lstrip("\ufeff").startswith("{") and bool(_DECODER.decode(line.strip("\ufeff\r,")))
     except (ValueError, RecursionError):
         return False
 
@@ -48,7 +48,7 @@ def _is_object(line: str) -> bool:
 def _one_a_line(text: TextIO) -> Values:
     for number, line in enumerate(lines_of(text), 1):
         try:
-            yield number, _DECODER.decode(line)
+            yield number, _DECODER.decode(line.rstrip().removesuffix(","))
         except RecursionError as error:
             raise Refusal(TOO_DEEP) from error
         except ValueError:

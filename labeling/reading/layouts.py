@@ -37,7 +37,7 @@ def _drop_deleted(records: Records) -> Records:
         yield LeftOut(record[0], "The tweet was deleted before it was downloaded.") if deleted else record
 
 
-_ID = r"\d{6,}|[A-Z]{1,3}\d+|\d(\.\d+)?E\+\d+"
+_ID = r"\d{6,}(\.0)?|\d{1,3}([,.\s]\d{3}){2,}|[A-Z]{1,3}\d+|\d(\.\d+)?E\+\d+"
 _STRENGTH = r"-?[1-5](\.\d+)?"
 _LABEL = r'(?i)"?(positive|negative|neutral|objective(-OR-neutral)?|off topic)"?'
 _DATE = r"\w{3} \w{3} \d\d [\d:]{8} \S+ \d{4}"
@@ -108,5 +108,5 @@ def name_by_content(rows: list[list[str]]) -> list[str]:
     if ids:
         names[ids[0]] = "id"
     rest = [n for n in range(width) if n not in labelled + ids] or [0]
-    names[max(rest, key=lambda n: sum(map(len, columns[n])))] = "text"
+    names[max(rest, key=lambda n: sum(sign.isalpha() for cell in columns[n] for sign in cell))] = "text"
     return names

@@ -16,7 +16,7 @@ from labeling.reading.tables import open_table
 
 _UNSTORABLE = re.compile("[\0\ud800-\udfff]")
 _ROUNDED = re.compile(r"\d([.,]\d+)?[Ee]\+\d\d")
-_WHOLE_FLOAT = re.compile(r"\d{1,15}\.0")
+_WHOLE_FLOAT = re.compile(r"\d{1,30}\.0")
 _NO_ID = {"", "NA", "N/A", "n/a", "#N/A", "NaN", "nan", "null", "NULL", "None"}
 
 

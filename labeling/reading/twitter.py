@@ -8,7 +8,8 @@ Json = dict[str, Any]
 
 def is_v1(item: Json) -> bool:
     has_parts = isinstance(item.get("user"), dict) or isinstance(item.get("entities"), dict)
-    return ("id_str" in item and has_parts) or "extended_tweet" in item or isinstance(item.get("retweeted_status"), dict)
+    is_extended = any(isinstance(item.get(key), dict) for key in ("extended_tweet", "retweeted_status"))
+    return is_extended or ("id_str" in item and has_parts)
 
 
 def from_v1(tweet: Json) -> Iterator[Json]:

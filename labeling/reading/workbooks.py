@@ -29,8 +29,9 @@ def read_workbook(path: Path, choices: Choices, names: Collection[str]) -> Table
 
     def rows() -> Iterator[grids.Line]:
         nonlocal reached
-        for reached, cells in _rows(sheet):
-            yield reached, cells
+        for row in _rows(sheet):
+            reached = row[0]
+            yield row
 
     table = grids.table_of(rows(), "XLSX", names, choices.no_header, lambda: reached / (sheet.total_height + 1))
     table.sheets = [sheet.name, *(name for name in workbook.sheet_names if name != sheet.name)]
@@ -46,7 +47,8 @@ def _sheet(workbook: CalamineWorkbook, chosen: str, names: Collection[str]) -> C
         top = list(islice(_rows(sheet), grids.TOP_ROWS))
         return grids.find_header(top, names)[1], bool(top)
 
-    return max(map(workbook.get_sheet_by_name, [chosen] if chosen else workbook.sheet_names), key=merit)
+    candidates = [chosen] if chosen else workbook.sheet_names
+    return max((workbook.get_sheet_by_name(name, load_merged_cells=False) for name in candidates), key=merit)
 
 
 def _rows(sheet: CalamineSheet) -> Iterator[grids.Line]:

@@ -1,0 +1,62 @@
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from labeling.errors import Refusal
+from labeling.reading import mentions
+from labeling.reading.choices import parse_map
+from labeling.reading.records import LeftOut
+
+
+def test_a_numeric_code_is_never_guessed(read):
+    with pytest.raises(Refusal, match=r"Line 2 .* “4”.*--map"):
+        read("text,label\nGood,4\n")
+
+
+def test_mapped_codes_match_however_the_number_is_written(read):
+    rows = read("text,label\na,4.0\nb,-1\nc,9\nd,\ne,NA\n", map=parse_map("4=positive,-1=negative,9="))
+    assert [row.label for row in rows] == ["positive", "negative", "", "", ""]
+
+
+def test_an_unknown_label_is_refused_unless_labels_are_ignored(read):
+    with pytest.raises(Refusal, match="unknown label “angry”"):
+        read("text,label\nGrr,angry\n")
+    assert read("text,label\nGrr,angry\n", ignore_labels=True)[0].label == ""
+
+
+def test_long_and_wide_votes_read_alike(read):
+    long = read("id,text,worker,label\n1,Hi,first,pos\n1,Hi,second,neg\n")
+    (wide,) = read("id,text,first,second\n1,Hi,pos,neg\n")
+    assert long[0].votes + long[1].votes == wide.votes == (("first", "positive"), ("second", "negative"))
+
+
+def test_a_models_column_is_not_taken_for_labels(read):
+    (row,) = read("text,predicted_sentiment,vader\nHi,positive,negative\n")
+    assert (row.label, row.votes) == ("", ())
+
+
+def test_a_target_column_that_holds_labels_is_the_label(read):
+    (row,) = read("text,target\nHi,positive\n")
+    assert (row.label, row.target) == ("positive", "")
+
+
+def test_a_target_without_offsets_is_found_in_the_text(read):
+    (row,) = read("text,entity,label\nLady Gaga! #ladygaga,lady_gaga,positive\n")
+    assert row.spans == ((0, 9), (12, 20))
+
+
+@pytest.mark.parametrize("offsets", ["40,45", "x,2", "3,3", "1,4"])
+def test_offsets_that_miss_the_target_leave_the_row_out(read, offsets):
+    (row,) = read(f"text,target,start,end\nLove my Pixel,Pixel,{offsets}\n")
+    assert isinstance(row, LeftOut)
+    assert "offset" in row.reason
+
+
+@settings(derandomize=True, max_examples=100)
+@given(
+    st.lists(st.sampled_from(["👩‍🔧", "👍🏽", "&amp;", "  ", "\r\n", "שלום", "é", "a"]), max_size=6).map("".join),
+    st.sampled_from([("utf-32-le", 4), ("utf-16-le", 2), ("utf-8", 1)]),
+)
+def test_offsets_slice_out_the_mention_however_they_were_counted(before, coding):
+    text, start = f"{before} Pixel, yes", len(f"{before} ".encode(coding[0])) // coding[1]
+    assert mentions.from_offsets("pixel", text, str(start), str(start + 5)) == [(len(before) + 1, len(before) + 6)]
