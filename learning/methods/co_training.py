@@ -5,9 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from learning.methods.base import UNLABELLED, TextClassifier, all_columns
-from learning.methods.linear import ConfidenceSVC, linear_svm
+from learning.methods.linear import SURVEY_COST, ConfidenceSVC, fit_svm
+from learning.methods.promotion import promote
 from learning.methods.survey_features import views
-from learning.methods.svm import SURVEY_COST
 
 
 @dataclass(repr=False, eq=False)
@@ -25,23 +25,17 @@ class CoTraining(TextClassifier):
         self.quotas_ = quotas(self.class_counts_)
         self.models_ = self._fit_views(both, y)
         for _ in range(self.rounds):
-            if not len(waiting):
+            pool = waiting[:pool_size]
+            if not len(pool):
                 break
             for model, view in zip(self.models_, both, strict=True):
-                self._promote(all_columns(model, view[waiting[:pool_size]], len(self.classes_)), waiting[:pool_size], y)
+                promote(y, pool, all_columns(model, view[pool], len(self.classes_)), self.quotas_, threshold=0)
             waiting = waiting[y[waiting] == UNLABELLED]
             self.models_ = self._fit_views(both, y)
         self.transduction_ = y
 
     def _fit_views(self, both: tuple, y: np.ndarray) -> list[ConfidenceSVC]:
-        known = y != UNLABELLED
-        return [linear_svm(self.cost, self.random_state).fit(view[known], y[known]) for view in both]
-
-    def _promote(self, probabilities: np.ndarray, pool: np.ndarray, y: np.ndarray) -> None:
-        for label, quota in enumerate(self.quotas_):
-            candidates = np.flatnonzero((probabilities.argmax(axis=1) == label) & (y[pool] == UNLABELLED))
-            surest = candidates[np.argsort(-probabilities[candidates, label])[:quota]]
-            y[pool[surest]] = label
+        return [fit_svm(view, y, self.cost, self.random_state) for view in both]
 
     def _support(self, texts: list[str]) -> np.ndarray:
         pairs = zip(self.models_, views(texts), strict=True)

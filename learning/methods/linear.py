@@ -2,11 +2,15 @@
 
 import numpy as np
 from numpy.typing import ArrayLike
+from scipy import sparse
 from scipy.special import softmax
 from sklearn.svm import LinearSVC
 
-# Near the slope that Platt scaling finds on held-out tweets. Fitting it would need several examples of each class.
-MARGIN_SLOPE = 3.0
+from learning.methods.base import UNLABELLED
+
+SURVEY_COST = 0.005
+# The slope with the least log loss on held-out training tweets. Platt scaling would need several examples of each class.
+MARGIN_SLOPE = 2.0
 
 
 class ConfidenceSVC(LinearSVC):
@@ -19,5 +23,9 @@ class ConfidenceSVC(LinearSVC):
         return softmax(MARGIN_SLOPE * margins, axis=1)
 
 
-def linear_svm(cost: float, random_state: int) -> ConfidenceSVC:
-    return ConfidenceSVC(C=cost, class_weight="balanced", tol=0.01, random_state=random_state)
+def fit_svm(rows: sparse.csr_matrix | np.ndarray, y: np.ndarray, cost: float, random_state: int) -> ConfidenceSVC:
+    """A class-balanced SVM on the labelled rows."""
+    known = y != UNLABELLED
+    return ConfidenceSVC(C=cost, class_weight="balanced", tol=0.01, random_state=random_state).fit(
+        rows[known], y[known]
+    )

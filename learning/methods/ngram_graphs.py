@@ -24,7 +24,9 @@ class NgramGraphs(ProfileClassifier):
 
     def _profiles(self, rows: sparse.csr_array, y: np.ndarray) -> sparse.csr_array:
         merged = self._class_means(rows, y)
-        merged.data[merged.data < self.pruning] = 0
+        # The bar is set by the whole class, or an inner fold could keep all the rare edges that the final graph drops.
+        bars = self.pruning * self.class_counts_ / np.bincount(y, minlength=len(self.classes_)).clip(1)
+        merged.data[merged.data < np.repeat(bars, np.diff(merged.indptr))] = 0
         merged.eliminate_zeros()
         return merged
 

@@ -64,7 +64,7 @@ class StreamPerceptron(TextClassifier):
 
     sizes: tuple[int, ...] = (3, 4, 5)
     rates: tuple[float, ...] = RATES
-    voters: int = 100
+    voters: int = 20
     features: int = 10_000
 
     def partial_fit(self, texts: Sequence[str], y: ArrayLike) -> Self:

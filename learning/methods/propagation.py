@@ -22,7 +22,7 @@ class LabelPropagation(TextClassifier):
     as the texts, and lets a new text be labelled by its own edges.
     """
 
-    spread: float = 0.5
+    spread: float = 0.9
     rounds: int = 15
 
     def _fit(self, texts: list[str], y: np.ndarray) -> None:

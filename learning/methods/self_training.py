@@ -3,25 +3,33 @@
 from dataclasses import dataclass
 
 import numpy as np
-from sklearn.semi_supervised import SelfTrainingClassifier
 
-from learning.methods.base import UNLABELLED
-from learning.methods.linear import linear_svm
-from learning.methods.survey_features import features
+from learning.methods.base import UNLABELLED, all_columns
+from learning.methods.promotion import promote
 from learning.methods.svm import SurveySVM
 
 
 @dataclass(repr=False, eq=False)
 class SelfTraining(SurveySVM):
-    """Each round, the unlabelled texts that the SVM is surer of than `threshold` join its training set."""
+    """Each round, unlabelled texts that the SVM is surer of than `threshold` join its training set.
+
+    A class grows by at most `growth` of its labelled size a round. scikit-learn's SelfTrainingClassifier has no such
+    limit, and with a hundred labels it lets one class take the whole pool.
+    """
 
     threshold: float = 0.9
     rounds: int = 40
+    growth: float = 0.05
 
     def _fit(self, texts: list[str], y: np.ndarray) -> None:
-        if UNLABELLED not in y:
-            return super()._fit(texts, y)
-        svm = linear_svm(self.cost, self.random_state)
-        self.model_ = SelfTrainingClassifier(svm, threshold=self.threshold, max_iter=self.rounds)
-        self.model_.fit(features(texts), y)
-        return None
+        rows = self._fit_features(texts)
+        quotas = np.ceil(self.growth * self.class_counts_).astype(int)
+        self.model_ = self._svm(rows, y)
+        for _ in range(self.rounds):
+            pool = np.flatnonzero(y == UNLABELLED)
+            if not len(pool):
+                break
+            if not promote(y, pool, all_columns(self.model_, rows[pool], len(self.classes_)), quotas, self.threshold):
+                break
+            self.model_ = self._svm(rows, y)
+        self.transduction_ = y

@@ -37,11 +37,6 @@ def views(texts: list[str]) -> tuple[sparse.csr_matrix, np.ndarray]:
     return ngrams.sign(), np.array(counts)
 
 
-def features(texts: list[str]) -> sparse.csr_matrix:
-    ngrams, counts = views(texts)
-    return sparse.hstack([ngrams, sparse.csr_matrix(counts)], format="csr")
-
-
 def is_marker(word: str) -> bool:
     """Whether a token is a hashtag, an emoticon or an emoji."""
     if word.isalpha():

@@ -7,21 +7,20 @@ from scipy import sparse
 from sklearn.decomposition import LatentDirichletAllocation
 from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS, HashingVectorizer
 
-from learning.methods.base import UNLABELLED, TextClassifier, all_columns
-from learning.methods.linear import ConfidenceSVC, linear_svm
-from learning.methods.survey_features import features
-from learning.methods.svm import SURVEY_COST
+from learning.methods.base import UNLABELLED, all_columns
+from learning.methods.promotion import promote
+from learning.methods.survey_features import views
+from learning.methods.svm import SurveySVM
 from learning.text import words
 
 
 @dataclass(repr=False, eq=False)
-class TopicMixture(TextClassifier):
+class TopicMixture(SurveySVM):
     """A text belongs to each topic that makes up `membership` of it, and each topic gets an SVM of its own.
 
     An SVM on all the texts has a `universal` share of the mixture, and speaks for the classes that a topic lacks.
     """
 
-    cost: float = SURVEY_COST
     topics: int = 5
     membership: float = 0.2
     universal: float = 0.4
@@ -29,28 +28,21 @@ class TopicMixture(TextClassifier):
     rounds: int = 3
 
     def _fit(self, texts: list[str], y: np.ndarray) -> None:
-        rows, counts = features(texts), content_words(texts)
+        rows, counts = self._fit_features(texts), content_words(texts)
         self.lda_ = LatentDirichletAllocation(
             self.topics, total_samples=len(texts), max_doc_update_iter=10, random_state=self.random_state
         ).partial_fit(counts)
         topics = self.lda_.transform(counts)
         self._fit_models(rows, topics, y)
         for _ in range(self.rounds):
-            mixture = self._mix(rows, topics)
-            promoted = (y == UNLABELLED) & (mixture.max(axis=1) > self.threshold)
-            if not promoted.any():
+            if not promote(y, np.arange(len(y)), self._mix(rows, topics), self.class_counts_, self.threshold):
                 break
-            y[promoted] = mixture[promoted].argmax(axis=1)
             self._fit_models(rows, topics, y)
 
     def _fit_models(self, rows: sparse.csr_matrix, topics: np.ndarray, y: np.ndarray) -> None:
-        def fit(members: np.ndarray) -> ConfidenceSVC:
-            return linear_svm(self.cost, self.random_state).fit(rows[members], y[members])
-
-        known = y != UNLABELLED
-        clusters = enumerate(known & (topics.T >= self.membership))
-        self.universal_ = fit(known)
-        self.models_ = {topic: fit(members) for topic, members in clusters if len(set(y[members])) > 1}
+        clusters = enumerate((y != UNLABELLED) & (self.membership <= topics.T))
+        self.universal_ = self._svm(rows, y)
+        self.models_ = {topic: self._svm(rows[its], y[its]) for topic, its in clusters if len(set(y[its])) > 1}
 
     def _mix(self, rows: sparse.csr_matrix, topics: np.ndarray) -> np.ndarray:
         overall = all_columns(self.universal_, rows, len(self.classes_))
@@ -62,7 +54,7 @@ class TopicMixture(TextClassifier):
         return mixture
 
     def _support(self, texts: list[str]) -> np.ndarray:
-        return self._mix(features(texts), self.lda_.transform(content_words(texts)))
+        return self._mix(self._join(*views(texts)), self.lda_.transform(content_words(texts)))
 
 
 def content_words(texts: list[str]) -> sparse.csr_matrix:

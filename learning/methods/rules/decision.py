@@ -8,8 +8,8 @@ from learning.methods.rules.normalising import terms
 from learning.methods.rules.scoring import scores
 
 OBJECTIVE_WEIGHT = 1 / 5
-FLOOR = 0.5
-NEG = 1.0
+# Negative words are rarer than positive ones, and tell more.
+NEGATIVE_WEIGHT = 1.5
 
 
 class Rules(PolarityClassifier):
@@ -23,6 +23,6 @@ def margins(polarities: list[float]) -> tuple[float, float, float]:
     A polarity must outweigh the other by more than the objective terms weigh. Else the tweet is objective or mixed.
     """
     positive = sum(score for score in polarities if score > 0)
-    negative = -NEG * sum(score for score in polarities if score < 0)
-    objective = OBJECTIVE_WEIGHT * polarities.count(0)
-    return negative - positive, FLOOR + objective, positive - negative
+    negative = -NEGATIVE_WEIGHT * sum(score for score in polarities if score < 0)
+    objective = OBJECTIVE_WEIGHT * max(polarities.count(0), 1)
+    return negative - positive, objective, positive - negative

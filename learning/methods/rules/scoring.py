@@ -6,47 +6,46 @@ from math import copysign
 
 from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS
 
-from learning.lexicon import VADER_SCALE, vader
+from learning.lexicon import NEGATION_FACTOR, VADER_SCALE, vader
 from learning.methods.english import WORDNET_POS, Sense, opinion_words, part_of_speech, senses
 from learning.methods.rules.normalising import IDIOMS, VOCABULARY, Term
 from learning.text import CLAUSE_MARKS, is_negation
 
 BOOSTERS: dict[str, float] = VOCABULARY["boosters"]
 STRONG = 3
-# On the scale of -5 to 5, what a word is worth in each of these resources.
-OPINION_WORD = 0.75
-SENTIWORDNET = 1.0
 NEGATION_REACH = 3
-NEGATED_POS = -0.75
-NEGATED_NEG = -0.5
-BOTH = 1.0
-ONLY = 1.0
-CAPS = 1.0
+# How far each kind of evidence is trusted, from trials on training tweets.
+VADER_ALONE = 0.6
+MAYBE_A_NAME = 0.75
+OPINION_WORD_ALONE = 0.75
+SENTIWORDNET_ALONE = 0.5
 
 
 def scores(terms: list[Term]) -> list[float]:
     """The polarity of each term that a resource knows. An objective term has 0."""
     context = frozenset(term.word for term in terms) - ENGLISH_STOP_WORDS
-    found: list[float] = []
+    found = []
     boost = previous = 0.0
     negated = 0
-    for position, term in enumerate(terms):
-        score = prior_polarity(term, context)
-        following = terms[position + 1].word if position + 1 < len(terms) else ""
-        if term.word in BOOSTERS and not (score and not following.isalpha()):
+    for term, following in zip(terms, [*(term.word for term in terms[1:]), ""], strict=False):
+        if term.word in BOOSTERS and following.isalpha():
             boost += BOOSTERS[term.word]
             continue
+        score = prior_polarity(term, context)
         if score:
-            echo = min(abs(score), abs(previous)) >= STRONG and score * previous > 0
-            strength = abs(score) + boost + term.stressed + following.startswith("!") + echo
-            score = copysign(max(strength, abs(score) / 2), score)
+            score = _boosted(score, boost + term.stressed + following.startswith("!"), previous)
             if negated and term.word[0].isalpha():
-                score *= NEGATED_POS if score > 0 else NEGATED_NEG
+                score *= NEGATION_FACTOR
         if score is not None:
             found.append(score)
         boost, previous = 0, score or 0
         negated = _negation_left(term.word, negated)
     return found
+
+
+def _boosted(score: float, boost: float, previous: float) -> float:
+    follows_its_like = min(abs(score), abs(previous)) >= STRONG and score * previous > 0
+    return copysign(max(abs(score) + boost + follows_its_like, abs(score) / 2), score)
 
 
 def _negation_left(word: str, left: int) -> int:
@@ -61,17 +60,13 @@ def prior_polarity(term: Term, context: frozenset[str]) -> float | None:
     if word in IDIOMS:
         return IDIOMS[word]
     if word in vader():
-        return (
-            VADER_SCALE
-            * vader()[word]
-            * (BOTH if word in opinion_words() or not word.isalpha() else ONLY)
-            * (CAPS if term.capitalised else 1)
-        )
+        trust = VADER_ALONE if word.isalpha() and word not in opinion_words() else 1
+        return VADER_SCALE * vader()[word] * trust * (MAYBE_A_NAME if term.capitalised else 1)
     if word in opinion_words():
-        return OPINION_WORD * opinion_words()[word]
+        return OPINION_WORD_ALONE * opinion_words()[word]
     if word in ENGLISH_STOP_WORDS or not (sense := best_sense(word, context)):
         return None
-    return SENTIWORDNET * (sense.positive - sense.negative)
+    return SENTIWORDNET_ALONE * (sense.positive - sense.negative)
 
 
 def best_sense(word: str, context: frozenset[str]) -> Sense | None:
