@@ -9,7 +9,7 @@ from sklearn.svm import LinearSVC
 from learning.methods.base import UNLABELLED
 
 SURVEY_COST = 0.005
-# The slope with the least log loss on held-out training tweets. Platt scaling would need several examples of each class.
+# The slope with the least log loss on held-out training tweets. Platt scaling needs several examples of each class.
 MARGIN_SLOPE = 2.0
 
 
