@@ -1,0 +1,1 @@
+"""Background jobs: their kinds, running them, and getting them to a worker."""
