@@ -1,0 +1,1 @@
+"""The labelling screen, and turning answers into votes."""

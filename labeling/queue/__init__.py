@@ -1,0 +1,1 @@
+"""Which question goes to whom: slots, leases, routes and the random sample."""

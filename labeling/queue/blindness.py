@@ -1,0 +1,51 @@
+"""Whoever has seen others' votes or a model's opinion on a question no longer answers it."""
+
+from collections.abc import Collection, Iterable
+
+from django.db.models import Max
+
+from labeling.models import Abstention, Member, Question, Slot
+from labeling.queue import slots
+from labeling.queue.settling import CHUNK, settle
+
+REVEALED = Abstention.Reason.REVEALED
+
+
+def reveal(member: Member, question_ids: Iterable[int]) -> None:
+    """Call this before showing a member votes, a decision, gold or a prediction on these questions."""
+    ids = list(question_ids)
+    for start in range(0, len(ids), CHUNK):
+        chunk = set(ids[start : start + CHUNK])
+        if unseen := chunk - _revealed(member, chunk):
+            _reveal(member, unseen)
+
+
+def _reveal(member: Member, ids: set[int]) -> None:
+    with member.study.locked():
+        rows = (Abstention(question_id=pk, member=member, reason=REVEALED) for pk in ids)
+        Abstention.objects.bulk_create(rows, ignore_conflicts=True)
+        unfinished = set(
+            Slot.objects.filter(question__in=ids, free_from__isnull=False).values_list("question", flat=True)
+        )
+        if unfinished:
+            slots.release(slots.held_by(member, unfinished))
+            settle(member.study, unfinished)
+
+
+def reveal_every_tweet(member: Member) -> None:
+    """They take the model's opinion on all tweets so far, which ends their labelling of those."""
+    with member.study.locked():
+        member.unblinded_through = member.study.tweets.aggregate(last=Max("pk"))["last"] or 0
+        member.save(update_fields=["unblinded_through"])
+        slots.release(Slot.objects.filter(study=member.study, member=member, free_from__isnull=False))
+
+
+def locked_questions(member: Member, questions: Collection[Question]) -> set[int]:
+    """The ids of those on which the member's own vote can no longer be given or changed."""
+    predicted = {question.pk for question in questions if question.tweet_id <= member.unblinded_through}
+    return predicted | _revealed(member, [question.pk for question in questions])
+
+
+def _revealed(member: Member, ids: Collection[int]) -> set[int]:
+    rows = Abstention.objects.filter(question__in=ids, member=member, reason=REVEALED)
+    return set(rows.values_list("question", flat=True))

@@ -1,0 +1,34 @@
+from django.db.models import QuerySet
+
+from labeling.jobs.kinds import Progress, job_kind
+from labeling.models import Job, Question, Study
+from labeling.queue.settling import CHUNK, settle_all
+from labeling.queue.starting import catch_up
+
+QUICK_ENOUGH = 4 * CHUNK
+
+
+def refresh_queue(study: Study, *, unfinished_only: bool = False) -> None:
+    """Settle the questions again after a change to the team or the settings: at once if few, else in a job."""
+    if _affected(study, unfinished_only)[QUICK_ENOUGH:].exists():
+        resettle.enqueue(study, unfinished_only=unfinished_only)
+    else:
+        _refresh(study, unfinished_only, None)
+
+
+@job_kind("resettle", "Update the queue")
+def resettle(job: Job, progress: Progress) -> None:
+    _refresh(job.study, job.params["unfinished_only"], progress)
+
+
+def _refresh(study: Study, unfinished_only: bool, progress: Progress | None) -> None:
+    settle_all(study, _affected(study, unfinished_only), progress)
+    if not unfinished_only:
+        catch_up(study)
+
+
+def _affected(study: Study, unfinished_only: bool) -> QuerySet[Question]:
+    questions = Question.objects.visible(study)
+    if unfinished_only:
+        return questions.filter(state__in=[Question.State.OPEN, Question.State.STUCK])
+    return questions.exclude(state=Question.State.WAITING)
