@@ -1,0 +1,1 @@
+"""Accounts: signing in, one-time links, API tokens and the page of a study's people."""

@@ -1,0 +1,1 @@
+"""A study's overview, which draws on every other capability."""

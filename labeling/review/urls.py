@@ -1,0 +1,2 @@
+pages: list = []
+calls: list = []

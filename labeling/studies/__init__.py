@@ -1,0 +1,1 @@
+"""Studies: their settings, label scheme, guidelines, members and log."""
