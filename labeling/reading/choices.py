@@ -18,6 +18,8 @@ class Choices:
     annotator: str = ""
     target: str = ""
     map: dict[str, str] = field(default_factory=dict)
+    # Labels that the study gets if it lacks them.
+    labels: list[str] = field(default_factory=list)
     ignore_labels: bool = False
     encoding: str = ""
     separator: str = ""

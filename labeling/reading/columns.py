@@ -27,7 +27,6 @@ _NAMES = {
     "author": "author authorusername username screenname userscreenname userusername authorname user handle authorid",
     "date": "createdat date tweetdate tweetcreated datetime timestamp postedat pubdategmt pubdate time",
     "language": "lang language",
-    "retweet_of": "retweetof retweetedstatusid retweetid referencedtweetsretweetedid",
 }
 PLAIN_NAMES = frozenset(name for names in _NAMES.values() for name in names.split())
 _ONE_OF_MANY = re.compile(r"(label|rating|sentiment|vote|annotation|annotator|rater|coder|judge|worker)\d+")
@@ -52,7 +51,6 @@ class Roles:
     author: str
     date: str
     language: str
-    retweet_of: str
     other: list[str]
 
 

@@ -143,7 +143,7 @@ class TweetReader:
     def _read_target(self, row: Row, target: str) -> None:
         row.target = target
         if self.roles.concept:
-            row.concept = _short(row.cells.get(self.roles.concept, "").strip(), "concept")
+            row.concept = _short(row.cells.get(self.roles.concept, "").strip(), "concept", 60)
         if self.roles.concept == SPAN_TAG and self.roles.label and self.labels.find(row.concept):
             row.cells[self.roles.label[0]] = row.cells.get(self.roles.label[0]) or row.concept
             row.concept = ""
@@ -174,7 +174,7 @@ class _Unusable(Exception):
     """Why a row is left out."""
 
 
-def _short(name: str, what: str) -> str:
-    if len(name) > limits.NAME_CHARACTERS:
-        raise _Unusable(f"Its {what} is longer than the limit of {limits.NAME_CHARACTERS} characters.")
+def _short(name: str, what: str, limit: int = limits.NAME_CHARACTERS) -> str:
+    if len(name) > limit:
+        raise _Unusable(f"Its {what} is longer than the limit of {limit} characters.")
     return name

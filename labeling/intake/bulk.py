@@ -1,0 +1,49 @@
+"""Thousands of rows at a time, where building a model instance for each would take most of an import's time."""
+
+import json
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from itertools import islice
+from typing import Any, TypeVar
+
+from django.db import connection
+from django.db.models import Model, QuerySet
+from django.db.models.expressions import RawSQL
+
+Item = TypeVar("Item")
+
+# One transaction's worth: tens of milliseconds, so that people keep labelling.
+CHUNK = 4000
+
+
+def chunks(items: Iterable[Item], size: int = CHUNK) -> Iterator[list[Item]]:
+    items = iter(items)
+    while chunk := list(islice(items, size)):
+        yield chunk
+
+
+def id_chunks(rows: QuerySet[Any], size: int = CHUNK) -> Iterator[list[int]]:
+    """The ids are all read first, so the caller may change the rows."""
+    return chunks(sorted(rows.values_list("pk", flat=True).iterator(CHUNK)), size)
+
+
+def insert(model: type[Model], columns: str, rows: Sequence[Sequence[Any]]) -> None:
+    """`columns` are separated by spaces. Values are as the database takes them: JSON as text, no Python defaults."""
+    if not rows:
+        return
+    names = [connection.ops.quote_name(column) for column in columns.split()]
+    table = f"{model._meta.db_table} ({', '.join(names)})"
+    with connection.cursor() as cursor, connection.wrap_database_errors:
+        if connection.vendor == "postgresql":
+            with cursor.copy(f"COPY {table} FROM STDIN") as copy:
+                for row in rows:
+                    copy.write_row(row)
+        else:
+            cursor.executemany(f"INSERT INTO {table} VALUES ({', '.join(['%s'] * len(names))})", rows)
+
+
+def among(values: Collection[int] | Collection[str]) -> RawSQL:
+    """For `__in`: the values as a single parameter."""
+    if connection.vendor == "postgresql":
+        kind = "text" if isinstance(next(iter(values), 0), str) else "bigint"
+        return RawSQL(f"SELECT unnest(%s::{kind}[])", [list(values)])
+    return RawSQL("SELECT value FROM json_each(%s)", [json.dumps(list(values))])

@@ -1,0 +1,120 @@
+"""Write files into an import that nobody sees yet."""
+
+import pkgutil
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from labeling.errors import Refusal
+from labeling.intake.bulk import chunks, insert
+from labeling.intake.grouping import join_cut_texts
+from labeling.intake.label_writer import write_labels
+from labeling.intake.names import Names, spellings_in
+from labeling.intake.tweet_writer import TweetWriter
+from labeling.jobs.kinds import Progress
+from labeling.models import Import, LeftOutRow
+from labeling.reading import layouts
+from labeling.reading.choices import Choices
+from labeling.reading.columns import named
+from labeling.reading.records import LeftOut
+from labeling.reading.tables import open_table
+from labeling.reading.tweets import Row, TweetReader
+from labeling.studies.scheme import Scheme
+
+# Exports belong to a layer above this one, and so does reading them back.
+RESTORE = "labeling.gold.restore:restore"
+
+
+@dataclass
+class Report:
+    tweets: int = 0
+    copies: int = 0
+    targets: int = 0
+    votes: int = 0
+    decisions: int = 0
+    already_there: int = 0
+    skipped: int = 0
+    restored: bool = False
+    notes: list[str] = field(default_factory=list)
+
+
+def export_folder(files: list[Path]) -> Path | None:
+    """Where the files are a whole export of Goldfinch's own."""
+    return next((file.parent for file in files if file.name == "study.json"), None)
+
+
+def load(source: Import, files: list[Path], progress: Progress, *, is_new_study: bool) -> Report:
+    if folder := export_folder(files):
+        report = Report(restored=True)
+        pkgutil.resolve_name(RESTORE)(source, folder, progress)
+    else:
+        report = _Loader(source, progress, is_new_study).load(files)
+        progress("Grouping duplicates")
+        join_cut_texts(source)
+    report.tweets, report.copies = source.tweets.count(), source.tweets.filter(is_copy=True).count()
+    report.targets = source.questions.exclude(entity=None).count()
+    report.votes, report.decisions = source.votes.count(), source.decisions.count()
+    report.skipped = source.left_out.count()
+    return report
+
+
+class _Loader:
+    def __init__(self, source: Import, progress: Progress, is_new_study: bool) -> None:
+        self.source, self.progress, self.is_new_study = source, progress, is_new_study
+        self.choices = Choices(**source.choices)
+        self.names, self.tweets = Names(source), TweetWriter(source)
+        self.report, self.usable_rows = Report(), 0
+
+    def load(self, files: list[Path]) -> Report:
+        with self.source.study.locked():
+            for label in self.choices.labels:
+                self.names.label(label)
+            self.names.save()
+        for file in sorted(files, key=self._lacks_text) if len(files) > 1 else files:
+            self._load_file(file)
+        if not self.usable_rows:
+            first = self.source.left_out.order_by("pk").first()
+            cause = f"{first.file}, line {first.line}: {first.reason}" if first else "There is only a header."
+            raise Refusal(f"No row can be imported. {cause}")
+        return self.report
+
+    def _lacks_text(self, file: Path) -> bool:
+        """Files that name tweets by id come after those that bring them."""
+        with open_table(file, self.choices) as table:
+            return not named("text", table.columns)
+
+    def _load_file(self, file: Path) -> None:
+        scheme = spellings_in(Scheme(self.source.study))
+        with open_table(file, self.choices) as table:
+            if table.format == layouts.TOTALS:
+                self.usable_rows += 1
+                self.report.notes.append(f"{file.name} holds only totals, which are recomputed from the targets.")
+                return
+            reader = TweetReader(table, self.choices, scheme, may_add_labels=self.is_new_study)
+            self.tweets.rounded_ids = 0
+            for rows in chunks(reader):
+                self.progress(f"Reading {file.name}", int(1000 * table.share_read()), 1000)
+                self._write(rows, reader)
+        self._note(reader)
+
+    def _write(self, rows: list[Row | LeftOut], reader: TweetReader) -> None:
+        chunk = self.tweets.prepare(rows, reader.roles)
+        with self.source.study.locked():
+            self.tweets.write(chunk)
+            write_labels(chunk, reader, self.names)
+            left_out = [(self.source.pk, reader.table.name, *row) for row in sorted(chunk.left_out)]
+            insert(LeftOutRow, "source_id file line reason", left_out)
+            self.names.save()
+        self.usable_rows += len(chunk.rows)
+        self.report.already_there += chunk.already_there
+
+    def _note(self, reader: TweetReader) -> None:
+        table = reader.table
+        if rounded := reader.rounded_ids + self.tweets.rounded_ids:
+            self.report.notes.append(
+                f"A spreadsheet has rounded ids in {table.name}, so {rounded:,} rows got an id made from their text. "
+                "To keep the real ids, export the original again with the id column as text."
+            )
+        if table.encoding and not (self.choices.encoding or table.encoding.lower().startswith("utf")):
+            self.report.notes.append(f"{table.name} was read as {table.encoding}.")
+        if len(table.sheets) > 1 and not self.choices.sheet:
+            self.report.notes.append(f"Of the sheets in {table.name}, only “{table.sheets[0]}” was read.")
