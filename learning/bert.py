@@ -17,7 +17,7 @@ from learning.hub import EncoderUnavailable, Progress, fetch
 MAX_TOKENS = 128
 # Texts are sorted by length within a window, so that a batch needs little padding.
 WINDOW = 1024
-BATCH_TOKENS = 1024
+BATCH_TOKENS = 512
 
 
 class Bert:
@@ -25,6 +25,7 @@ class Bert:
 
     def __init__(self, source: str, cache: Path, progress: Progress | None = None, threads: int = 1) -> None:
         folder = _converted(source, cache, progress)
+        self.key = folder.name
         self.config = json.loads((folder / "bert.json").read_bytes())
         with np.load(folder / "head.npz") as head:
             self.head = dict(head)

@@ -15,12 +15,18 @@ VADER_SCALE = 4
 NEGATION_FACTOR = -0.74
 
 
+_vader_files = cache(SentimentIntensityAnalyzer)
+
+
+def emoji_names() -> Mapping[str, str]:
+    return _vader_files().emojis
+
+
 @cache
 def vader() -> Lexicon:
     """VADER's English words and emoticons (Hutto and Gilbert 2014), and emoji scored by the words in their names."""
-    source = SentimentIntensityAnalyzer()
-    lexicon = {normalise(token): valence / VADER_SCALE for token, valence in source.lexicon.items()}
-    for emoji, name in source.emojis.items():
+    lexicon = {normalise(token): valence / VADER_SCALE for token, valence in _vader_files().lexicon.items()}
+    for emoji, name in emoji_names().items():
         if scores := [lexicon[word] for word in words(name) if word in lexicon]:
             lexicon[emoji] = fmean(scores)
     return lexicon
