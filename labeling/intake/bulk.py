@@ -1,7 +1,9 @@
 """Thousands of rows at a time, where building a model instance for each would take most of an import's time."""
 
+import gc
 import json
 from collections.abc import Collection, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from itertools import islice
 from typing import Any, TypeVar
 
@@ -13,6 +15,25 @@ Item = TypeVar("Item")
 
 # One transaction's worth: tens of milliseconds, so that people keep labelling.
 CHUNK = 4000
+
+
+@contextmanager
+def room_for_bulk_work() -> Iterator[None]:
+    """A third of the time otherwise goes to rereading index pages and to collecting garbage among live rows."""
+    thresholds = gc.get_threshold()
+    gc.set_threshold(100_000)
+    _set_page_cache(kilobytes=96_000)
+    try:
+        yield
+    finally:
+        gc.set_threshold(*thresholds)
+        _set_page_cache(kilobytes=2000)
+
+
+def _set_page_cache(kilobytes: int) -> None:
+    if connection.vendor == "sqlite":
+        with connection.cursor() as cursor:
+            cursor.execute(f"PRAGMA cache_size = -{kilobytes}")
 
 
 def chunks(items: Iterable[Item], size: int = CHUNK) -> Iterator[list[Item]]:

@@ -15,7 +15,7 @@ from labeling.queue.starting import catch_up
 def show(source: Import, report: Report) -> None:
     """One short transaction makes all its rows visible."""
     if not report.restored and (report.votes or report.decisions):
-        _mark_labelled(source, source.tweets.all())
+        _mark_labelled(source, {source.pk})
     with source.study.locked():
         source.state, source.report = Import.State.DONE, asdict(report)
         source.size = report.tweets - report.copies
@@ -30,26 +30,33 @@ def follow_up(source: Import, progress: Progress) -> None:
     study, report = source.study, Report(**source.report)
     if report.votes or report.decisions:
         if not report.restored:
-            _mark_labelled(source, study.tweets.exclude(source=source))
-        settled = Q(source=source, state=Question.State.DECIDED) if not report.votes else Q(pk__in=[])
-        settle_all(study, labelled_by(source).exclude(settled), progress)
+            _mark_labelled(source, set(study.imports.exclude(pk=source.pk).values_list("pk", flat=True)))
+        decided = source.decisions.exclude(question__state=Question.State.DECIDED).values("question")
+        unsettled = Q(pk__in=source.votes.values("question")) | Q(pk__in=decided)
+        settle_all(study, Question.objects.filter(unsettled), progress)
     catch_up(study)
 
 
 def labelled_by(source: Import) -> QuerySet[Question]:
-    voted, decided = source.votes.values("question"), source.decisions.values("question")
-    return Question.objects.filter(Q(pk__in=voted) | Q(pk__in=decided))
+    return Question.objects.filter(_has_label_from(source))
 
 
-def _mark_labelled(source: Import, tweets: QuerySet[Tweet]) -> None:
-    """Those of `tweets` that got labels are no longer served, and a fully labelled import is wholly in the sample."""
-    labelled = labelled_by(source).filter(Exists(tweets.filter(pk=OuterRef("tweet"))))
-    for ids in id_chunks(labelled.filter(Q(route="") | Q(tweet__route=""))):
+def _mark_labelled(source: Import, origins: set[int]) -> None:
+    """Tweets of `origins` that got labels are not served, and a fully labelled import is wholly in the sample."""
+    unrouted = source.study.questions.filter(route="", tweet__source__in=origins)
+    for ids in id_chunks(unrouted.filter(_has_label_from(source))):
         with source.study.locked():
             Question.objects.filter(pk__in=among(ids), route="").update(route=Route.IMPORTED)
-            Question.objects.filter(pk__in=among(ids), marked=False).exclude(entity=None).update(marked=True)
-            Tweet.objects.filter(questions__in=among(ids), route="").update(route=Route.IMPORTED)
-    for origin in set(labelled.values_list("tweet__source", flat=True).distinct()):
-        if not Tweet.objects.filter(source=origin, route="").exists():
-            for ids in id_chunks(Tweet.objects.filter(source=origin, in_sample=False)):
+            Question.objects.filter(pk__in=among(ids)).exclude(entity=None).update(marked=True)
+    is_labelled = Exists(Question.objects.filter(_has_label_from(source), tweet=OuterRef("pk")))
+    for origin in origins:
+        tweets = Tweet.objects.filter(source=origin)
+        for ids in id_chunks(tweets.filter(route="").filter(is_labelled)):
+            Tweet.objects.filter(pk__in=among(ids), route="").update(route=Route.IMPORTED)
+        if not tweets.filter(route="").exists() and tweets.filter(is_labelled).exists():
+            for ids in id_chunks(tweets.filter(in_sample=False)):
                 Tweet.objects.filter(pk__in=among(ids)).update(in_sample=True)
+
+
+def _has_label_from(source: Import) -> Q:
+    return Q(pk__in=source.votes.values("question")) | Q(pk__in=source.decisions.values("question"))

@@ -46,7 +46,7 @@ def _entries(chunk: Chunk, reader: TweetReader, names: Names) -> list[_Entry]:
     for place, row in rows.items():
         text = chunk.texts[row.id]
         try:
-            spans = reader.locate(row, text) if text else []
+            spans = reader.locate(row, text) if text and row.target else []
         except BadOffsets as error:
             _leave_out(chunk, place, str(error))
         else:
@@ -72,18 +72,20 @@ def _add_questions(entries: list[_Entry], chunk: Chunk, names: Names) -> dict[Ke
         "study_id source_id tweet_id entity_id marked spans route state",
         [(study, source, *key, key[1] is not None, *_standing(same)) for key, same in new.items()],
     )
-    ids = {(t, e): pk for t, e, pk in of_these_tweets.values_list("tweet", "entity", "pk")}
     # A target that was merged into another takes no more labels itself.
-    merged = of_these_tweets.exclude(merged_into=None).values_list("tweet", "entity", "merged_into")
-    return ids | {(t, e): pk for t, e, pk in merged}
+    return {(t, e): into or pk for t, e, pk, into in of_these_tweets.values_list("tweet", "entity", "pk", "merged_into")}
 
 
 def _standing(entries: list[_Entry]) -> tuple[str, str, str]:
     """A new question's spans, route and state. Those with votes are settled when the import ends."""
-    spans = sorted({span for entry in entries for span in entry.spans})
-    is_decided = any(entry.row.label for entry in entries)
-    route = IMPORTED if is_decided or any(entry.row.votes for entry in entries) else ""
-    return json.dumps(spans) if spans else "[]", route, DECIDED if is_decided else WAITING
+    spans, route, state = [], "", WAITING
+    for entry in entries:
+        spans += entry.spans
+        if entry.row.label:
+            route, state = IMPORTED, DECIDED
+        elif entry.row.votes:
+            route = IMPORTED
+    return json.dumps(sorted(set(spans))) if spans else "[]", route, state
 
 
 def _add_spans(entry: _Entry) -> None:

@@ -6,6 +6,7 @@ from typing import Any
 
 from labeling.errors import Conflict, Refusal
 from labeling.intake import finishing, removal, uploads
+from labeling.intake.bulk import room_for_bulk_work
 from labeling.intake.loading import load
 from labeling.jobs.kinds import Progress, job_kind
 from labeling.models import Event, Import, Job, Member
@@ -48,6 +49,7 @@ def _give_up(job: Job) -> None:
 
 
 @job_kind("import", "Import", lock="tweets", clean_up=_give_up)
+@room_for_bulk_work()
 def import_files(job: Job, progress: Progress) -> dict[str, Any]:
     """A command passes `paths`; otherwise the files are the import's uploads."""
     source = _source_of(job)
@@ -65,6 +67,7 @@ def import_files(job: Job, progress: Progress) -> dict[str, Any]:
 
 
 @job_kind("undo-import", "Undo the import", lock="tweets")
+@room_for_bulk_work()
 def undo_import(job: Job, progress: Progress) -> None:
     source = _source_of(job)
     removal.hide(source)

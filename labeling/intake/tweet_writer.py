@@ -19,6 +19,7 @@ from labeling.reading.tweets import Row, id_from_text
 _COLUMNS = "study_id source_id external_id text group is_copy position route author language posted_at extra"
 # A spreadsheet keeps 15 digits and writes zeros for the rest.
 _MAYBE_ROUNDED = re.compile(r"\d{15}0+")
+_IMPORTED = Route.IMPORTED.value
 
 
 @dataclass
@@ -43,6 +44,7 @@ class TweetWriter:
     def __init__(self, source: Import) -> None:
         self.source = source
         self.rounded_ids = 0
+        self._adapt_date = connection.ops.adapt_datetimefield_value
         self._order = random.Random(source.seed)
         self._groups = set(source.study.tweets.values_list("group", flat=True).iterator(CHUNK))
 
@@ -103,9 +105,9 @@ class TweetWriter:
             group,
             is_copy,
             self._order.random(),
-            Route.IMPORTED.value if row.label or row.votes else "",
+            _IMPORTED if row.label or row.votes else "",
             cells.get(roles.author, ""),
             cells.get(roles.language, ""),
-            posted_at and connection.ops.adapt_datetimefield_value(posted_at),
+            posted_at and self._adapt_date(posted_at),
             orjson.dumps(extra).decode() if extra else None,
         )
