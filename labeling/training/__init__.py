@@ -1,0 +1,1 @@
+"""The live model: embedding, retraining, the uncertain route, predictions and label shares."""
