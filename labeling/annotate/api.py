@@ -1,6 +1,5 @@
 from typing import Any
 
-from django.db.models import QuerySet
 from django.http import Http404
 from drf_spectacular.utils import extend_schema
 from rest_framework.request import Request
@@ -8,7 +7,7 @@ from rest_framework.response import Response
 
 from labeling.annotate import serializers
 from labeling.annotate.answering import Answer, record_answer
-from labeling.annotate.cards import present, present_with_answers
+from labeling.annotate.cards import finished_cards, present, present_with_answers
 from labeling.annotate.practice import feedback_on
 from labeling.models import Card, Role
 from labeling.queue.dealing import change_pass, hand_of
@@ -17,11 +16,7 @@ from labeling.web.api import StudyView, validated
 
 class Cards(StudyView):
     role = Role.ANNOTATOR
-    queryset = Card.objects.none()
     serializer_class = serializers.OwnCardSerializer
-
-    def get_queryset(self) -> QuerySet[Card]:
-        return Card.objects.filter(member=getattr(self, "member", None)).select_related("tweet")
 
     @extend_schema(
         request=None, parameters=[serializers.AheadSerializer], responses={200: serializers.CardSerializer, 204: None}
@@ -32,6 +27,15 @@ class Cards(StudyView):
         with self.study.locked():
             cards = hand_of(self.member, ahead + 1)[ahead:]
         return Response(present(cards)[0]) if cards else Response(status=204)
+
+    @extend_schema(
+        request=None, parameters=[serializers.AheadSerializer], responses=serializers.CardSerializer(many=True)
+    )
+    def hand(self, request: Request, slug: str) -> Response:
+        """Your next card and those `ahead` of it, in one call."""
+        with self.study.locked():
+            cards = hand_of(self.member, self._ahead() + 1)
+        return Response(present(cards))
 
     @extend_schema(
         request=serializers.AnswerSerializer,
@@ -56,7 +60,7 @@ class Cards(StudyView):
     @extend_schema(responses=serializers.OwnCardSerializer(many=True))
     def list(self, request: Request, slug: str) -> Response:
         """The cards that you have answered or skipped, with your answers."""
-        cards = self.paginate_queryset(self.get_queryset().filter(state__in=[Card.State.ANSWERED, Card.State.SKIPPED]))
+        cards = self.paginate_queryset(finished_cards(self.member))
         return self.get_paginated_response(present_with_answers(self.member, cards or []))
 
     @extend_schema(request=serializers.NewTargetSerializer, responses=serializers.CardSerializer)

@@ -3,8 +3,15 @@
 from collections.abc import Sequence
 from typing import Any
 
+from django.db.models import QuerySet
+
 from labeling.models import NOT_THIS_ENTITY, Card, Label, Member, Question, Vote
 from labeling.queue.blindness import locked_questions
+
+
+def finished_cards(member: Member) -> QuerySet[Card]:
+    finished = [Card.State.ANSWERED, Card.State.SKIPPED]
+    return Card.objects.filter(member=member, state__in=finished).select_related("tweet")
 
 
 def questions_on(cards: Sequence[Card]) -> dict[int, Question]:

@@ -17,12 +17,16 @@ BOOKMARK_STEP = timedelta(seconds=1)
 
 def hand_of(member: Member, size: int) -> list[Card]:
     """The member's next cards, in order: those that they already hold, then new ones. Call it in `study.locked()`."""
-    if not member.is_labelling:
-        raise Forbidden("A manager has paused your labelling in this study.")
+    check_is_labelling(member)
     cards = _cards_still_held(member)
     while len(cards) < size and (card := _deal_quality_card(member, cards) or _deal(member)):
         cards.append(card)
     return cards[:size]
+
+
+def check_is_labelling(member: Member) -> None:
+    if not member.is_labelling:
+        raise Forbidden("A manager has paused your labelling in this study.")
 
 
 def change_pass(member: Member, questions: str) -> None:

@@ -11,7 +11,7 @@ from labeling.models import Abstention, Member, Slot, Vote
 LEASE = timedelta(minutes=10)
 
 
-def offered_to(member: Member) -> QuerySet[Slot]:
+def offered_to(member: Member, *, any_pass: bool = False) -> QuerySet[Slot]:
     """The free slots that this member may take, longest free first."""
     theirs = {"question": OuterRef("question"), "member": member}
     slots = Slot.objects.filter(
@@ -21,7 +21,7 @@ def offered_to(member: Member) -> QuerySet[Slot]:
         study=member.study,
         free_from__lte=timezone.now(),
     )
-    if member.current_pass != Member.Pass.BOTH:
+    if member.current_pass != Member.Pass.BOTH and not any_pass:
         slots = slots.filter(question__entity__isnull=member.current_pass == Member.Pass.TWEETS)
     if member.unblinded_through:
         slots = slots.filter(question__tweet__gt=member.unblinded_through)

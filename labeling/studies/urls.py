@@ -12,7 +12,7 @@ pages = [
     path("log/", views.log, name="log"),
 ]
 calls = [
-    path("", api.Settings.as_view({"get": "retrieve", "patch": "partial_update"})),
+    path("", api.Settings.as_view({"get": "retrieve", "patch": "partial_update"}), name="api-study"),
     path("labels/", api.Labels.as_view({"get": "list", "post": "create"})),
     path("labels/<int:pk>/", api.Labels.as_view({"patch": "partial_update", "delete": "destroy"})),
     path("guidelines/", api.GuidelineVersions.as_view({"get": "list", "post": "create"})),

@@ -1,0 +1,86 @@
+// The cards in the browser: those answered, the one on screen, and those leased ahead.
+
+export function questionsOf(card) {
+  return [...(card.ask_tweet ? [null] : []), ...card.targets];
+}
+
+// A question is a target, or null for the tweet itself.
+export function labelFor(answer, question) {
+  return question ? answer.targets[question.id] : answer.label;
+}
+
+export class Deck {
+  hand = [];
+  card = null;
+  draft = null;
+  step = 0;
+  shownAt = 0;
+  #drafts = new Map();
+
+  constructor(history) {
+    this.history = history;
+  }
+
+  get questions() {
+    return questionsOf(this.card);
+  }
+
+  get question() {
+    return this.questions[this.step];
+  }
+
+  get isRevisit() {
+    return Boolean(this.card?.answer);
+  }
+
+  get firstOpenStep() {
+    return this.questions.findIndex((question) => !labelFor(this.draft, question));
+  }
+
+  // The server's hand still holds the cards whose answers are on their way to it.
+  deal(cards) {
+    const answered = new Set(this.history.map((card) => card.card));
+    const reading = this.card && !this.isRevisit ? [this.card] : [];
+    this.hand = [...reading, ...cards.filter((card) => !answered.has(card.card) && card.card !== reading[0]?.card)];
+    if (!this.card) this.showNext();
+  }
+
+  show(card, step = 0) {
+    if (this.card && !this.isRevisit) this.#drafts.set(this.card.card, this.draft);
+    this.card = card;
+    this.step = step;
+    this.shownAt = performance.now();
+    const blank = { label: null, targets: {}, note: "" };
+    this.draft = card && structuredClone(card.answer ?? this.#drafts.get(card.card) ?? blank);
+  }
+
+  showNext() {
+    this.show(this.hand[0] ?? null);
+    if (this.card) this.step = Math.max(this.firstOpenStep, 0);
+  }
+
+  back() {
+    if (this.card && this.step > 0) {
+      this.step -= 1;
+      return;
+    }
+    const previous = this.history[(this.isRevisit ? this.history.indexOf(this.card) : this.history.length) - 1];
+    if (previous) this.show(previous, questionsOf(previous).length - 1);
+  }
+
+  // Returns whether that was the card's last answer.
+  answer(label) {
+    if (this.question) this.draft.targets[this.question.id] = label;
+    else this.draft.label = label;
+    const next = this.step + 1 < this.questions.length ? this.step + 1 : this.firstOpenStep;
+    if (next >= 0) this.step = next;
+    return next < 0;
+  }
+
+  remember(card) {
+    const known = this.history.findIndex((other) => other.card === card.card);
+    this.history.splice(known < 0 ? this.history.length : known, 1, card);
+    this.hand = this.hand.filter((other) => other.card !== card.card);
+    this.#drafts.delete(card.card);
+  }
+}
