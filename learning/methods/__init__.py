@@ -11,6 +11,9 @@ from learning.methods import nltk_data
 if TYPE_CHECKING:
     from learning.methods.base import TextClassifier
 
+# The name of the product's own learner, wherever a method's name could stand.
+DEFAULT = "default"
+
 SURVEY = "da Silva, Coletta and Hruschka 2016"
 GRAPHS = "Psomakelis et al. 2014"
 RULES = "Dinsoreanu and Bacu 2014"

@@ -9,7 +9,8 @@ from numpy.typing import ArrayLike
 from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils.validation import check_consistent_length, check_is_fitted
 
-UNLABELLED = -1
+from learning.scheme import UNLABELLED
+
 PREDICTION_BATCH = 2000
 
 
@@ -23,7 +24,7 @@ class TextClassifier(ClassifierMixin, BaseEstimator):
     needs_labels: ClassVar[bool] = True
 
     def fit(self, texts: Sequence[str], y: ArrayLike) -> Self:
-        """Learn from texts and their classes, where -1 marks an unlabelled text."""
+        """Learn from texts and their classes, where -1 marks an unlabelled text, or from a row of votes for each."""
         y = self._check_classes(texts, y)
         self.classes_ = np.arange(len(self.polarities))
         self.class_counts_ = np.bincount(y[y != UNLABELLED], minlength=len(self.classes_))
@@ -45,7 +46,7 @@ class TextClassifier(ClassifierMixin, BaseEstimator):
         return self.predict_proba(texts).argmax(axis=1)
 
     def _check_classes(self, texts: Sequence[str], y: ArrayLike) -> np.ndarray:
-        classes = np.array(y, dtype=int)
+        classes = most_voted(np.asarray(y)) if np.ndim(y) == 2 else np.array(y, dtype=int)
         check_consistent_length(texts, classes)
         if ((classes < UNLABELLED) | (classes >= len(self.polarities))).any():
             raise ValueError(f"Classes run from 0 to {len(self.polarities) - 1}, with -1 for an unlabelled text.")
@@ -57,6 +58,12 @@ class TextClassifier(ClassifierMixin, BaseEstimator):
     def _support(self, texts: list[str]) -> np.ndarray:
         """For each text and label, a number that is proportional to its probability."""
         raise NotImplementedError
+
+
+def most_voted(votes: np.ndarray) -> np.ndarray:
+    """Each row's class. A tie, like a row without votes, is unlabelled."""
+    leaders = votes == votes.max(axis=1, keepdims=True)
+    return np.where(leaders.sum(axis=1) == 1, votes.argmax(axis=1), UNLABELLED)
 
 
 def shares(support: np.ndarray) -> np.ndarray:

@@ -4,10 +4,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from learning.methods.base import UNLABELLED, TextClassifier, all_columns
+from learning.methods.base import TextClassifier, all_columns
 from learning.methods.linear import SURVEY_COST, ConfidenceSVC, fit_svm
 from learning.methods.promotion import promote
 from learning.methods.survey_features import views
+from learning.scheme import UNLABELLED
 
 
 @dataclass(repr=False, eq=False)

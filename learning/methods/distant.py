@@ -3,10 +3,10 @@
 import numpy as np
 
 from learning.lexicon import polarities, vader
-from learning.methods.base import UNLABELLED
 from learning.methods.polar import NEGATIVE, NEUTRAL, POLARITIES, POSITIVE, PolarityClassifier
 from learning.methods.survey_features import is_marker
 from learning.methods.svm import SurveySVM
+from learning.scheme import UNLABELLED
 from learning.text import normalise, tokenize
 
 

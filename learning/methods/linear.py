@@ -6,7 +6,7 @@ from scipy import sparse
 from scipy.special import softmax
 from sklearn.svm import LinearSVC
 
-from learning.methods.base import UNLABELLED
+from learning.scheme import UNLABELLED
 
 SURVEY_COST = 0.005
 # The slope with the least log loss on held-out training tweets. Platt scaling needs several examples of each class.

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from learning.methods.base import UNLABELLED
+from learning.scheme import UNLABELLED
 
 
 def promote(y: np.ndarray, pool: np.ndarray, probabilities: np.ndarray, quotas: np.ndarray, threshold: float) -> int:

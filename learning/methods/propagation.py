@@ -8,7 +8,8 @@ from scipy import sparse
 from sklearn.feature_extraction.text import HashingVectorizer, TfidfTransformer
 
 from learning.methods import AuthoredText
-from learning.methods.base import UNLABELLED, TextClassifier, shares
+from learning.methods.base import TextClassifier, shares
+from learning.scheme import UNLABELLED
 from learning.text import mark_negation, words
 
 SHARPNESS = 4

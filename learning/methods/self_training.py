@@ -4,9 +4,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from learning.methods.base import UNLABELLED, all_columns
+from learning.methods.base import all_columns
 from learning.methods.promotion import promote
 from learning.methods.svm import SurveySVM
+from learning.scheme import UNLABELLED
 
 
 @dataclass(repr=False, eq=False)

@@ -7,10 +7,11 @@ from scipy import sparse
 from sklearn.decomposition import LatentDirichletAllocation
 from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS, HashingVectorizer
 
-from learning.methods.base import UNLABELLED, all_columns
+from learning.methods.base import all_columns
 from learning.methods.promotion import promote
 from learning.methods.survey_features import views
 from learning.methods.svm import SurveySVM
+from learning.scheme import UNLABELLED
 from learning.text import words
 
 
