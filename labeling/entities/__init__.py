@@ -1,0 +1,1 @@
+"""The entity list, the targets that it finds, discovery, and the STS-Gold draw."""

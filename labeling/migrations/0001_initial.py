@@ -20,7 +20,11 @@ class Migration(migrations.Migration):
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
                 ("name", models.CharField(max_length=200)),
                 ("concept", models.CharField(blank=True, max_length=60)),
+                ("aliases", models.JSONField(default=list)),
+                ("case_sensitive", models.JSONField(default=list)),
+                ("matched", models.BooleanField(default=True)),
                 ("excluded", models.BooleanField(default=False)),
+                ("merged", models.BooleanField(default=False)),
             ],
         ),
         migrations.CreateModel(
@@ -316,6 +320,25 @@ class Migration(migrations.Migration):
                         on_delete=django.db.models.deletion.CASCADE,
                         related_name="questions",
                         to="labeling.study",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Proposal",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("name", models.CharField(max_length=200)),
+                ("concept", models.CharField(blank=True, max_length=60)),
+                ("aliases", models.JSONField(default=list)),
+                ("case_sensitive", models.JSONField(default=list)),
+                ("count", models.PositiveIntegerField()),
+                ("examples", models.JSONField(default=list)),
+                ("rejected", models.BooleanField(default=False)),
+                (
+                    "study",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="proposals", to="labeling.study"
                     ),
                 ),
             ],
@@ -869,7 +892,9 @@ class Migration(migrations.Migration):
         ),
         migrations.AddConstraint(
             model_name="entity",
-            constraint=models.UniqueConstraint(fields=("study", "name"), name="one_entity_per_name"),
+            constraint=models.UniqueConstraint(
+                condition=models.Q(("merged", False)), fields=("study", "name"), name="one_entity_per_name"
+            ),
         ),
         migrations.AddIndex(
             model_name="decision",

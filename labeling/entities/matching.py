@@ -1,0 +1,91 @@
+"""Find many names at once in a text: as whole words, hashtags, handles and possessives, longest first."""
+
+from collections import defaultdict
+from collections.abc import Hashable, Iterable, Iterator
+from typing import Generic, NamedTuple, Protocol, TypeVar
+
+import ahocorasick
+
+from labeling.entities.spelling import cased_letters, fold, name_key, origins, tag_key
+from labeling.entities.words import Span, links_in, overlaps, splits_word
+
+Key = TypeVar("Key", bound=Hashable)
+
+TAG_SIGNS = ("#", "@", "＃", "＠")
+
+
+class Named(Protocol):
+    name: str
+    aliases: list[str]
+    case_sensitive: list[str]
+
+
+class _Spelling(NamedTuple):
+    only_in_tags: bool
+    # The letters in the case that they must have, or None for any case.
+    letters: str | None
+    owner: int
+
+
+class Matcher(Generic[Key]):
+    def __init__(self, entities: Iterable[tuple[Key, Named]]) -> None:
+        self._keys: list[Key] = []
+        spellings: dict[str, list[_Spelling]] = defaultdict(list)
+        for owner, (key, entity) in enumerate(entities):
+            self._keys.append(key)
+            for name in (entity.name, *entity.aliases):
+                letters = cased_letters(name) if name in entity.case_sensitive else None
+                spellings[name_key(name)].insert(0, _Spelling(False, letters, owner))
+                if tag_key(name) != name_key(name):
+                    spellings[tag_key(name)].append(_Spelling(not name.startswith(TAG_SIGNS), letters, owner))
+        self._automaton = ahocorasick.Automaton()
+        for folded, candidates in spellings.items():
+            self._automaton.add_word(folded, (len(folded), candidates))
+        self._automaton.make_automaton()
+
+    def find(self, text: str) -> dict[Key, list[Span]]:
+        """Each entity's mentions, in order. No two overlap, and none holds the "#" or "'s" around the name."""
+        mentions = sorted(self._mentions(text), key=lambda mention: (mention[0][0] - mention[0][1], mention))
+        found: dict[Key, list[Span]] = {}
+        taken = links_in(text) if mentions else []
+        for span, owner in mentions:
+            if not overlaps(span, taken):
+                taken.append(span)
+                found.setdefault(self._keys[owner], []).append(span)
+        for spans in found.values():
+            spans.sort()
+        return found
+
+    def _mentions(self, text: str) -> Iterator[tuple[Span, int]]:
+        hits = list(self._automaton.iter(fold(text))) if self._keys else []
+        if not hits:
+            return
+        offsets = origins(text)
+        for last, (length, spellings) in hits:
+            first = last + 1 - length
+            start, end = offsets[first], offsets[last + 1]
+            if splits_word(text, start) or splits_word(text, end):
+                continue
+            splits_character = offsets[last] == end or offsets[first - 1] == start
+            if splits_character or _is_negated_verb(text, end):
+                continue
+            for spelling in spellings:
+                if _fits(spelling, text, start, end):
+                    yield (start, end), spelling.owner
+                    break
+
+
+def _fits(spelling: _Spelling, text: str, start: int, end: int) -> bool:
+    if spelling.only_in_tags and not text.endswith(TAG_SIGNS, 0, start):
+        return False
+    return spelling.letters is None or spelling.letters == cased_letters(text[start:end])
+
+
+def _is_negated_verb(text: str, end: int) -> bool:
+    """There is no Don in "don't"."""
+    return text[end : end + 2] in ("'t", "’t", "'T", "’T") and not splits_word(text, end + 2)
+
+
+def locate(entity: Named, text: str) -> list[Span]:
+    """One entity's mentions in a text that came without offsets."""
+    return Matcher([(0, entity)]).find(text).get(0, [])
