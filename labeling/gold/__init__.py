@@ -1,0 +1,1 @@
+"""Gold labels: the rules that give them, and the exports and releases that carry them."""
