@@ -6,7 +6,7 @@ from django.db.models import F, Sum, Value
 from labeling.models import Study
 from labeling.training.levels import Level
 
-# What a run reads when it has no stored vectors, and what is embedded before the rest.
+# This many unlabelled rows are embedded before the rest.
 WORKING_SET = 1000
 # One run ranks about this many at most, which bounds its time and memory.
 MAX_POOL = 100_000
@@ -21,23 +21,33 @@ _ROW = [
 ]
 
 
-def population_size(study: Study, level: Level) -> int:
-    if level == Level.TWEET:
-        return study.imports.finished().aggregate(size=Sum("size", default=0))["size"]
-    return study.questions.filter(entity__isnull=False).count()
-
-
-def working_set_size(study: Study) -> int:
-    """It grows with the tweets served, so that it never runs out of new ones."""
-    return WORKING_SET + study.served
-
-
-def read_pool(study: Study, level: Level, size: int | None) -> np.ndarray:
+def read_pool(study: Study, level: Level, size: int | None = MAX_POOL) -> np.ndarray:
     """About `size` rows, or all, in the order of the random route, so that any first part is a random part too."""
     rows = level.population(study).filter(**{level.of_tweet("source__in"): list(study.imports.finished())})
-    if size is not None:
-        rows = rows.filter(**{level.of_tweet("position__lt"): size / max(population_size(study, level), 1)})
+    if size is not None and (total := _rough_size(study, level)) > size:
+        rows = rows.filter(**{level.of_tweet("position__lt"): size / total})
     tweet, entity = (F("pk"), Value(0)) if level == Level.TWEET else (F("tweet"), F("entity"))
     source, started, position = map(level.of_tweet, ("source", "started", "position"))
     pool = np.fromiter(rows.values_list("pk", tweet, source, entity, started, position).iterator(10_000), _ROW)
     return pool[np.argsort(pool["position"], kind="stable")]
+
+
+def first_part(pool: np.ndarray, labelled_keys: np.ndarray, unlabelled: int) -> np.ndarray:
+    """The pool as far as it takes to hold this many unlabelled rows."""
+    return pool[np.cumsum(~np.isin(pool["key"], labelled_keys)) <= unlabelled]
+
+
+def before_any_gap(pool: np.ndarray, usable: np.ndarray) -> np.ndarray:
+    """Each import's rows up to its first unusable one. Later ones may be usable because a model chose them."""
+    kept = np.ones(len(pool), bool)
+    for source in np.unique(pool["source"][~usable]):
+        own = pool["source"] == source
+        kept[own] = np.logical_and.accumulate(usable[own])
+    return pool[kept]
+
+
+def _rough_size(study: Study, level: Level) -> int:
+    if level == Level.TWEET:
+        return study.imports.finished().aggregate(size=Sum("size", default=0))["size"]
+    targets = study.questions.filter(entity__isnull=False)
+    return (targets.filter(tweet__drawn=True) if study.draw else targets).count()
