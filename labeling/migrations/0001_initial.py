@@ -478,6 +478,20 @@ class Migration(migrations.Migration):
             ),
         ),
         migrations.CreateModel(
+            name="EncoderStatus",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("source", models.TextField()),
+                ("problem", models.TextField(blank=True)),
+                (
+                    "study",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="+", to="labeling.study"
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
             name="Decision",
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
@@ -523,6 +537,29 @@ class Migration(migrations.Migration):
                     "study",
                     models.ForeignKey(
                         on_delete=django.db.models.deletion.CASCADE, related_name="decisions", to="labeling.study"
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Chunk",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("encoder_key", models.CharField(max_length=40)),
+                ("level", models.CharField(max_length=6)),
+                ("keys", models.BinaryField()),
+                ("urgent", models.BooleanField(default=False)),
+                ("file", models.CharField(blank=True, max_length=200)),
+                (
+                    "job",
+                    models.ForeignKey(
+                        null=True, on_delete=django.db.models.deletion.SET_NULL, related_name="+", to="labeling.job"
+                    ),
+                ),
+                (
+                    "study",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="chunks", to="labeling.study"
                     ),
                 ),
             ],
@@ -858,6 +895,36 @@ class Migration(migrations.Migration):
                     models.UniqueConstraint(fields=("question", "number"), name="one_slot_per_number"),
                     models.UniqueConstraint(fields=("question", "member"), name="one_slot_per_member"),
                 ],
+            },
+        ),
+        migrations.CreateModel(
+            name="Run",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("number", models.PositiveIntegerField()),
+                ("learner", models.CharField(max_length=40)),
+                ("encoder", models.TextField(blank=True)),
+                ("encoder_key", models.CharField(blank=True, max_length=40)),
+                ("labels", models.JSONField(default=list)),
+                ("fingerprint", models.CharField(blank=True, max_length=64)),
+                ("error", models.TextField(blank=True)),
+                ("scores", models.JSONField(default=dict)),
+                ("figures", models.JSONField(null=True)),
+                ("workings", models.JSONField(null=True)),
+                ("seconds", models.FloatField(default=0)),
+                ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
+                (
+                    "study",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="runs",
+                        to="labeling.study",
+                    ),
+                ),
+            ],
+            options={
+                "constraints": [models.UniqueConstraint(fields=("study", "number"), name="one_run_per_number")],
             },
         ),
         migrations.AddConstraint(
