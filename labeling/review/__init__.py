@@ -1,0 +1,1 @@
+"""Reviewers settle the questions that votes leave open."""
