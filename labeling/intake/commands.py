@@ -11,7 +11,7 @@ from labeling.intake.uploads import name_for
 from labeling.jobs.running import run_now
 from labeling.jobs.terminal import TerminalProgress
 from labeling.models import Import, Study
-from labeling.reading.choices import Choices, parse_map
+from labeling.reading.choices import Choices
 from labeling.studies.lifecycle import RANGES, change_study, create_study, find_study
 from labeling.studies.scheme import DEFAULT_LABELS
 
@@ -39,8 +39,7 @@ ROWS_SHOWN = 50
 def import_(study: str, files: tuple[Path, ...], as_json: bool, **options: Any) -> None:
     """Add the tweets, targets and labels in each FILE to STUDY, which is created if needed."""
     settings = {name: value for name in ("language", "overlap") if (value := options.pop(name)) is not None}
-    options["labels"] = [label.strip() for label in options["labels"].split(",") if label.strip()]
-    choices = Choices(**options | {"label": list(options["label"]), "map": parse_map(",".join(options["map"]))})
+    choices = Choices.from_options(map=",".join(options.pop("map")), **options)
     source = import_paths(study, list(files), choices, **settings)
     _print_remarks(source)
     counts = {key: source.report[key] for key in ("tweets", "votes", "skipped")}

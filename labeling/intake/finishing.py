@@ -2,7 +2,7 @@
 
 from dataclasses import asdict
 
-from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.db.models import Q, QuerySet
 
 from labeling.intake.bulk import among, id_chunks
 from labeling.intake.loading import Report
@@ -29,11 +29,10 @@ def follow_up(source: Import, progress: Progress) -> None:
     progress("Updating the queue")
     study, report = source.study, Report(**source.report)
     if report.votes or report.decisions:
-        if not report.restored:
-            _mark_labelled(source, set(study.imports.exclude(pk=source.pk).values_list("pk", flat=True)))
+        _mark_labelled(source, set(study.imports.exclude(pk=source.pk).values_list("pk", flat=True)))
         decided = source.decisions.exclude(question__state=Question.State.DECIDED).values("question")
-        unsettled = Q(pk__in=source.votes.values("question")) | Q(pk__in=decided)
-        settle_all(study, Question.objects.filter(unsettled), progress)
+        unsettled = source.votes.values("question").union(decided, all=True)
+        settle_all(study, Question.objects.filter(pk__in=unsettled), progress)
     catch_up(study)
 
 
@@ -48,15 +47,20 @@ def _mark_labelled(source: Import, origins: set[int]) -> None:
         with source.study.locked():
             Question.objects.filter(pk__in=among(ids), route="").update(route=Route.IMPORTED)
             Question.objects.filter(pk__in=among(ids)).exclude(entity=None).update(marked=True)
-    is_labelled = Exists(Question.objects.filter(_has_label_from(source), tweet=OuterRef("pk")))
+    is_labelled = Q(pk__in=labelled_by(source).values("tweet"))
     for origin in origins:
         tweets = Tweet.objects.filter(source=origin)
-        for ids in id_chunks(tweets.filter(route="").filter(is_labelled)):
-            Tweet.objects.filter(pk__in=among(ids), route="").update(route=Route.IMPORTED)
-        if not tweets.filter(route="").exists() and tweets.filter(is_labelled).exists():
+        unlabelled = tweets.filter(route="")
+        is_full = not unlabelled.exists()
+        if not is_full:
+            for ids in id_chunks(unlabelled.filter(is_labelled)):
+                Tweet.objects.filter(pk__in=among(ids), route="").update(route=Route.IMPORTED)
+            is_full = not unlabelled.exists()
+        if is_full and (origin == source.pk or tweets.filter(is_labelled).exists()):
             for ids in id_chunks(tweets.filter(in_sample=False)):
                 Tweet.objects.filter(pk__in=among(ids)).update(in_sample=True)
 
 
 def _has_label_from(source: Import) -> Q:
-    return Q(pk__in=source.votes.values("question")) | Q(pk__in=source.decisions.values("question"))
+    # A union, because PostgreSQL would rerun each side of an OR for every row.
+    return Q(pk__in=source.votes.values("question").union(source.decisions.values("question"), all=True))

@@ -73,7 +73,9 @@ def _add_questions(entries: list[_Entry], chunk: Chunk, names: Names) -> dict[Ke
         [(study, source, *key, key[1] is not None, *_standing(same)) for key, same in new.items()],
     )
     # A target that was merged into another takes no more labels itself.
-    return {(t, e): into or pk for t, e, pk, into in of_these_tweets.values_list("tweet", "entity", "pk", "merged_into")}
+    return {
+        (t, e): into or pk for t, e, pk, into in of_these_tweets.values_list("tweet", "entity", "pk", "merged_into")
+    }
 
 
 def _standing(entries: list[_Entry]) -> tuple[str, str, str]:

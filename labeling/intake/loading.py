@@ -44,8 +44,7 @@ def export_folder(files: list[Path]) -> Path | None:
 
 def load(source: Import, files: list[Path], progress: Progress, *, is_new_study: bool) -> Report:
     if folder := export_folder(files):
-        report = Report(restored=True)
-        pkgutil.resolve_name(RESTORE)(source, folder, progress)
+        report = Report(restored=True, already_there=pkgutil.resolve_name(RESTORE)(source, folder, progress))
     else:
         report = _Loader(source, progress, is_new_study).load(files)
         progress("Grouping duplicates")

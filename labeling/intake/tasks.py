@@ -25,8 +25,8 @@ def start_import(source: Import, by: Member, choices: Choices) -> Job:
 
 
 def start_undo(source: Import, by: Member) -> Job:
-    if source.state not in (State.DONE, State.UNDOING):
-        raise Conflict("Only a finished import can be undone.")
+    if source.state in uploads.WAITING or (source.job and source.job.is_active):
+        raise Conflict("Only an import that has ended can be undone.")
     removal.check_undoable(source)
     return _hand_over(source, undo_import.enqueue(source.study, by, source=source.pk))
 
@@ -89,3 +89,7 @@ def _remove_leftovers(job: Job, progress: Progress) -> None:
         if any(rows.exists() for rows in (source.tweets, source.questions, source.votes, source.decisions)):
             removal.remove_rows(source, progress)
         source.left_out.all().delete()
+        # A command that was killed is not resumed once the user has gone on to another import.
+        if source.job and source.job != job and source.job.attempt and "paths" in source.job.params:
+            Job.objects.filter(pk=source.job.pk, state=Job.State.QUEUED).delete()
+            source.delete()

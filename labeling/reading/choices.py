@@ -1,6 +1,8 @@
 """What a user may say about a file. Whatever is left unsaid is recognised from the file."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
+from typing import Any
 
 from labeling.errors import Refusal
 
@@ -25,6 +27,12 @@ class Choices:
     separator: str = ""
     sheet: str = ""
     no_header: bool = False
+
+    @classmethod
+    def from_options(cls, *, labels: str = "", map: str = "", label: Iterable[str] = (), **others: Any) -> "Choices":
+        """From the options that the command and the API share."""
+        names = [name.strip() for name in labels.split(",") if name.strip()]
+        return cls(labels=names, map=parse_map(map), label=list(label), **others)
 
     @property
     def named_columns(self) -> list[str]:

@@ -4,8 +4,6 @@ import pytest
 
 from labeling.reading.records import LeftOut
 
-pytestmark = pytest.mark.data
-
 
 @pytest.mark.parametrize(
     ("name", "tweets", "left_out"),

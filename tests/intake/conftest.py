@@ -1,0 +1,22 @@
+import pytest
+
+from labeling.intake.commands import import_paths
+from labeling.reading.choices import Choices
+
+
+@pytest.fixture
+def write(tmp_path):
+    def write(content, name="tweets.csv"):
+        path = tmp_path / name
+        path.write_bytes(content if isinstance(content, bytes) else content.encode())
+        return path
+
+    return write
+
+
+@pytest.fixture
+def load(study, write):
+    """Import a file with this content into the study."""
+    return lambda content, name="tweets.csv", **given: import_paths(
+        study.slug, [write(content, name)], Choices(**given)
+    )

@@ -1,0 +1,85 @@
+import pytest
+
+from labeling.errors import Conflict, Refusal
+from labeling.intake import bulk
+from labeling.intake.loading import load as load_files
+from labeling.intake.tasks import start_undo
+from labeling.models import Decision, Entity, Import, Label, LeftOutRow, Member, Question, Slot, Tweet, Vote
+from labeling.queue.starting import start_next_tweet
+from tests.builders import add_votes, run_jobs
+
+TWEETS = "id,text\n1,I like Acme\n2,Rain\n"
+VOTES = "id,text,target,annotator,label\n1,I like Acme,Acme,first,angry\n2,Rain,,first,neg\n3,Sun,,second,pos\n4,,,,\n"
+
+
+def everything():
+    tables = (Tweet, Question, Vote, Decision, Entity, Member, Label, LeftOutRow, Slot)
+    return [list(table.objects.order_by("pk").values()) for table in tables], Import.objects.count()
+
+
+def undo(source, manager):
+    start_undo(source, manager)
+    run_jobs()
+
+
+def test_a_failure_after_several_chunks_leaves_nothing(load, monkeypatch):
+    monkeypatch.setattr(bulk.chunks, "__defaults__", (1,))
+    load(TWEETS)
+    before = everything()
+    with pytest.raises(Refusal, match="Line 6 has the unknown label “bored”"):
+        load(VOTES + "5,Meh,,first,bored\n", labels=["angry"])
+    assert everything() == before
+
+
+def test_undo_leaves_the_study_as_it_was(load, manager):
+    load(TWEETS)
+    before = everything()
+    source = load(VOTES, labels=["angry"])
+    assert everything() != before
+    undo(source, manager)
+    assert everything() == before
+
+
+def test_what_a_dead_import_left_does_not_pass_for_already_there(study, load, write):
+    dead = study.imports.create(name="dead", state=Import.State.LOADING)
+    load_files(dead, [write(TWEETS)], lambda *_: None, is_new_study=False)
+    assert load(TWEETS).report["tweets"] == Tweet.objects.visible(study).count() == 2
+
+
+def test_an_import_with_new_votes_is_not_undone_even_if_they_come_while_the_job_waits(load, manager):
+    source = load(TWEETS)
+    job = start_undo(source, manager)
+    add_votes(Tweet.objects.first(), {manager: "positive"})
+    run_jobs()
+    job.refresh_from_db()
+    assert "new votes" in job.error
+    assert (Tweet.objects.visible(manager.study).count(), Vote.objects.counted().count()) == (2, 1)
+
+
+def test_a_later_import_of_votes_must_be_undone_first(load, manager):
+    source = load(TWEETS)
+    load("id,annotator,label\n1,first,pos\n", "votes.csv")
+    with pytest.raises(Conflict, match=r"votes from votes\.csv"):
+        start_undo(source, manager)
+
+
+def test_a_started_tweet_without_votes_can_be_undone(load, study, manager):
+    source = load(TWEETS)
+    start_next_tweet(study)
+    undo(source, manager)
+    assert not (Tweet.objects.exists() or Slot.objects.exists())
+
+
+def test_a_target_that_was_answered_here_outlives_its_import(load, manager):
+    load(TWEETS)
+    source = load("id,target\n1,Acme\n")
+    add_votes(Question.objects.get(), {manager: "positive"})
+    undo(source, manager)
+    assert Vote.objects.counted().get().question.entity.name == "Acme"
+
+
+def test_a_copy_is_served_once_its_original_is_undone(load, study, manager):
+    source = load(TWEETS)
+    load("id,text\n3,RT @a: Rain\n")
+    undo(source, manager)
+    assert start_next_tweet(study).external_id == "3"
