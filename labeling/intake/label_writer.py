@@ -4,12 +4,13 @@ import json
 from dataclasses import dataclass
 
 from django.db import connection
+from django.db.models import Exists, OuterRef
 from django.utils import timezone
 
-from labeling.intake.bulk import among, insert
+from labeling.intake.bulk import among, id_chunks, insert
 from labeling.intake.names import Names
 from labeling.intake.tweet_writer import Chunk
-from labeling.models import Decision, Question, Route, Vote
+from labeling.models import Decision, Import, Question, Route, Vote
 from labeling.reading.mentions import BadOffsets, Span
 from labeling.reading.records import LeftOut, quoted
 from labeling.reading.tweets import Row, TweetReader
@@ -17,6 +18,7 @@ from labeling.reading.tweets import Row, TweetReader
 Key = tuple[int, int | None]
 
 IMPORTED, DECIDED, WAITING = Route.IMPORTED.value, Question.State.DECIDED.value, Question.State.WAITING.value
+_GOLD_FROM_VOTES = "Imported gold, which another study reached by votes."
 
 
 @dataclass(slots=True)
@@ -46,7 +48,7 @@ def _entries(chunk: Chunk, reader: TweetReader, names: Names) -> list[_Entry]:
     for place, row in rows.items():
         text = chunk.texts[row.id]
         try:
-            spans = reader.locate(row, text) if text and row.target else []
+            spans = (reader.locate(row, text) or names.mentions(row.target, text)) if text and row.target else []
         except BadOffsets as error:
             _leave_out(chunk, place, str(error))
         else:
@@ -121,11 +123,23 @@ def _add_decisions(entries: list[_Entry], questions: dict[Key, int], chunk: Chun
         question, label = questions[entry.key], names.label(entry.row.label)
         if question not in decided:
             decided[question] = label
-            new.append((*shared, question, label))
+            new.append((*shared, question, label, _reason(entry.row)))
             chunk.fruitful.add(entry.place)
         elif decided[question] != label:
             _leave_out(chunk, entry.place, f"It says {quoted(entry.row.label)}, but already has a different label.")
-    insert(Decision, "study_id source_id is_example decided_at question_id label_id", new)
+    insert(Decision, "study_id source_id is_example decided_at question_id label_id reason", new)
+
+
+def _reason(row: Row) -> str:
+    """Goldfinch's own gold files say how each label was reached."""
+    return "" if row.cells.get("reached", "decision") == "decision" else _GOLD_FROM_VOTES
+
+
+def drop_gold_that_has_its_votes(source: Import) -> None:
+    """Gold that came from votes stands as a decision only where the study lacks those votes."""
+    has_votes = Exists(Vote.objects.filter(question=OuterRef("question")))
+    for ids in id_chunks(source.decisions.filter(has_votes, reason=_GOLD_FROM_VOTES)):
+        Decision.objects.filter(pk__in=among(ids)).delete()
 
 
 def _leave_out(chunk: Chunk, place: int, reason: str) -> None:

@@ -4,10 +4,11 @@ import pkgutil
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from labeling.entities.targets import find_targets
 from labeling.errors import Refusal
 from labeling.intake.bulk import chunks, insert
 from labeling.intake.grouping import join_cut_texts
-from labeling.intake.label_writer import write_labels
+from labeling.intake.label_writer import drop_gold_that_has_its_votes, write_labels
 from labeling.intake.names import Names, spellings_in
 from labeling.intake.tweet_writer import TweetWriter
 from labeling.jobs.kinds import Progress
@@ -47,8 +48,10 @@ def load(source: Import, files: list[Path], progress: Progress, *, is_new_study:
         report = Report(restored=True, already_there=pkgutil.resolve_name(RESTORE)(source, folder, progress))
     else:
         report = _Loader(source, progress, is_new_study).load(files)
+        drop_gold_that_has_its_votes(source)
         progress("Grouping duplicates")
         join_cut_texts(source)
+        find_targets(source.study, progress, source)
     report.tweets, report.copies = source.tweets.count(), source.tweets.filter(is_copy=True).count()
     report.targets = source.questions.exclude(entity=None).count()
     report.votes, report.decisions = source.votes.count(), source.decisions.count()

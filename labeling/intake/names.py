@@ -1,7 +1,10 @@
 """The labels, entities and annotators that a file names, added to the study as they turn up."""
 
+from labeling.entities.directory import Directory
+from labeling.entities.matching import locate
+from labeling.entities.words import Span
 from labeling.models import NOT_THIS_ENTITY, Entity, Import, Member
-from labeling.studies.scheme import Scheme, add_label, label_key
+from labeling.studies.scheme import Scheme, add_label
 
 
 class Names:
@@ -9,7 +12,8 @@ class Names:
         self.source, self.study = source, source.study
         self._scheme = Scheme(self.study)
         self._labels: dict[str, int | None] = {NOT_THIS_ENTITY: None}
-        self._entities = {label_key(name): pk for name, pk in self.study.entities.values_list("name", "pk")}
+        self._directory = Directory(self.study)
+        self._entities: dict[str, int] = {}
         imported = self.study.members.filter(user=None)
         self._annotators = {name.casefold(): pk for name, pk in imported.values_list("name", "pk")}
 
@@ -23,11 +27,20 @@ class Names:
         return self._labels[name]
 
     def entity(self, name: str, concept: str) -> int:
-        key = label_key(name)
-        if key not in self._entities:
-            entity, is_new = Entity.objects.get_or_create(study=self.study, name=name, defaults={"concept": concept})
-            self._entities[key] = self._made("entities", entity.pk) if is_new else entity.pk
-        return self._entities[key]
+        if name not in self._entities:
+            entity = self._directory.find(name)
+            if entity is None:
+                entity = self._directory.resolve(name)
+                self._made("entities", entity.pk)
+                if concept:
+                    Entity.objects.filter(pk=entity.pk).update(concept=concept)
+            self._entities[name] = entity.pk
+        return self._entities[name]
+
+    def mentions(self, name: str, text: str) -> list[Span]:
+        """By the aliases of the study's entity of that name."""
+        entity = self._directory.find(name)
+        return locate(entity, text) if entity and entity.aliases else []
 
     def annotator(self, name: str) -> int:
         """An identity of this study alone, never the account of the same name."""

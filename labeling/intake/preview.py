@@ -52,6 +52,10 @@ class Preview:
     problem: str = ""
 
     @property
+    def label_values(self) -> list[LabelValue]:
+        return list(self.labels.values())
+
+    @property
     def unknown_labels(self) -> list[LabelValue]:
         return [value for value in self.labels.values() if value.label is None]
 

@@ -88,4 +88,4 @@ class ImportPreviewSerializer(serializers.Serializer[Any]):
     is_export = serializers.BooleanField()
     problem = serializers.CharField()
     files = PreviewFileSerializer(many=True)
-    labels = LabelValueSerializer(source="labels.values", many=True)
+    labels = LabelValueSerializer(source="label_values", many=True)

@@ -158,6 +158,8 @@ class TweetReader:
         given = [(c, label) for c in roles.label if (label := self.labels.read(cells.get(c, ""), row.line))]
         if not given:
             return
+        if cells.get("counted", "").lower() == "false":
+            raise _Unusable("The study that it comes from did not count this vote.")
         if not row.target and any(label == NOT_THIS_ENTITY for _, label in given):
             raise _Unusable("It says “not this entity” but names no target.")
         if len(roles.label) > 1:

@@ -2,6 +2,7 @@ from datetime import UTC, datetime
 
 import pytest
 
+from labeling.entities.catalogue import Entry, add_entities
 from labeling.errors import Refusal
 from labeling.intake import bulk
 from labeling.intake.commands import import_paths
@@ -164,3 +165,17 @@ def test_a_bad_setting_is_refused_before_anything_is_imported(study, write):
     with pytest.raises(Refusal, match="language"):
         import_paths("demo", [write(VOTES)], Choices(), language="Klingon")
     assert not Import.objects.exists()
+
+
+def test_the_studys_entities_are_found_in_new_tweets_and_known_by_their_aliases(load, study):
+    add_entities(study, [Entry("Acme", "Company", aliases=["AC Motors"])], by=None)
+    load("text,target,label\nI like AC Motors,acme,pos\nAcme again,,\n")
+    found = Question.objects.order_by("pk").values_list("entity__name", "spans", "marked")
+    assert list(found) == [("Acme", [[7, 16]], True), ("Acme", [[0, 4]], False)]
+
+
+def test_exported_gold_is_a_decision_only_without_its_votes(study, write):
+    gold = write("id,text,label,reached\n1,Good,pos,unanimous\n2,Bad,neg,unanimous\n3,Hm,neu,decision\n")
+    votes = write("tweet_id,annotator,label,counted\n1,a,pos,true\n3,a,pos,true\n2,a,pos,false\n", "votes.csv")
+    assert counts(import_paths("demo", [votes, gold], Choices()), "votes", "skipped") == [2, 1]
+    assert list(Question.objects.order_by("pk").values_list("state", flat=True)) == ["agreed", "decided", "decided"]
