@@ -1,0 +1,162 @@
+from collections import Counter
+
+from labeling.models import Question, Route, Slot, Tweet, Vote
+from labeling.queue.lineup import line_up_uncertain, pick
+from labeling.queue.starting import catch_up
+from labeling.studies.lifecycle import change_study
+from labeling.studies.members import change_member
+from tests.builders import add_decision, add_member, add_target, add_tweets, add_votes
+from tests.labelling import Labeller
+
+
+def texts(cards):
+    return [card["tweet"]["text"] for card in cards]
+
+
+def in_random_order(tweets):
+    return sorted(tweets, key=lambda tweet: tweet.position)
+
+
+def test_tweets_come_in_the_imports_seeded_order(study, annotators):
+    tweets = add_tweets(study, 10)
+    assert texts(Labeller(annotators[0]).work()) == [tweet.text for tweet in in_random_order(tweets)]
+
+
+def test_started_tweets_are_finished_first_and_nobody_waits(study, annotators):
+    add_tweets(study, 20)
+    fast, slow = Labeller(annotators[0]), Labeller(annotators[1])
+    first = fast.work(8)
+    assert texts(slow.work(8)) == texts(first)
+    assert len(fast.work()) == 12
+
+
+def test_slots_exist_only_for_started_tweets(study, annotators):
+    add_tweets(study, 50)
+    Labeller(annotators[0]).work(2)
+    assert Slot.objects.count() == 3 * 3
+
+
+def test_the_same_card_is_served_until_it_is_answered_and_ahead_leases_the_next(study, annotators):
+    add_tweets(study, 2)
+    labeller = Labeller(annotators[0])
+    first, second = labeller.next(), labeller.next(ahead=1)
+    assert (labeller.next(), labeller.next(ahead=1), labeller.next(ahead=2)) == (first, second, None)
+    assert labeller.answer(first)["next"] == second != first
+
+
+def test_after_the_random_start_the_routes_mix_by_their_share(study, annotators):
+    change_study(study, None, overlap=1, random_start=10)
+    tweets = add_tweets(study, 100)
+    line_up_uncertain(study, [tweet.pk for tweet in in_random_order(tweets)[::-1]], run=7)
+    Labeller(annotators[0]).work(30)
+    votes = list(Vote.objects.order_by("pk").values_list("route", "run"))
+    assert votes[:10] == [("random", None)] * 10
+    assert Counter(votes[10:]) == {("random", None): 6, ("uncertain", 7): 14}
+    assert not Tweet.objects.filter(route="uncertain", in_sample=True).exists()
+
+
+def test_a_tweet_that_the_model_picked_joins_the_sample_when_the_order_reaches_it(study, annotators):
+    change_study(study, None, overlap=1, random_start=0)
+    first, second, *_ = in_random_order(add_tweets(study, 10))
+    line_up_uncertain(study, [first.pk], run=1)
+    labeller = Labeller(annotators[0])
+    card = labeller.next()
+    assert not Tweet.objects.filter(in_sample=True).exists()
+    labeller.answer(card)
+    assert set(Tweet.objects.filter(in_sample=True).values_list("pk", "route")) == {
+        (first.pk, "uncertain"),
+        (second.pk, "random"),
+    }
+
+
+def test_joining_the_sample_tops_a_question_on_demand_up_to_the_overlap(study, annotators):
+    change_study(study, None, votes_on_demand=True, random_start=0)
+    (tweet,) = add_tweets(study, 1)
+    line_up_uncertain(study, [tweet.pk], run=1)
+    card = Labeller(annotators[0]).next()
+    assert Slot.objects.count() == 2
+    Labeller(annotators[0]).answer(card)
+    assert Slot.objects.count() == 3
+
+
+def test_imports_are_sampled_in_proportion_to_their_size(study, annotators):
+    add_tweets(study, 20)
+    add_tweets(study, 60)
+    Labeller(annotators[0]).work(19)
+    assert list(study.imports.order_by("pk").values_list("sampled", flat=True)) == [5, 15]
+
+
+def test_copies_excluded_tweets_and_those_outside_the_draw_are_not_served(study, annotators):
+    served, copy, excluded, _ = add_tweets(study, 4)
+    Tweet.objects.filter(pk__in=[served.pk, copy.pk, excluded.pk]).update(drawn=True)
+    Tweet.objects.filter(pk=copy.pk).update(is_copy=True)
+    Tweet.objects.filter(pk=excluded.pk).update(excluded=True)
+    change_study(study, None, draw={"seed": 1})
+    assert texts(Labeller(annotators[0]).work()) == [served.text]
+
+
+def test_a_question_that_came_with_labels_is_served_only_when_a_manager_asks(study, annotators):
+    decided, voted, plain = add_tweets(study, 3)
+    add_decision(decided, "negative")
+    add_votes(voted, {add_member(study, "elsewhere"): "negative"}, route=Route.IMPORTED)
+    labeller = Labeller(annotators[0])
+    assert texts(labeller.work()) == [plain.text]
+    pick(study, [voted.pk])
+    assert texts(labeller.work()) == [voted.text]
+    assert Question.objects.get(tweet=voted).complete
+
+
+def test_the_targets_of_a_tweet_that_came_labelled_are_still_asked(study, annotators):
+    (tweet,) = add_tweets(study, ["Lisbon is lovely"])
+    add_decision(tweet, "positive")
+    labeller = Labeller(annotators[0])
+    assert labeller.next() is None
+    add_target(tweet, "Lisbon")
+    catch_up(study)
+    card = labeller.next()
+    assert (card["ask_tweet"], len(card["targets"])) == (False, 1)
+
+
+def test_a_study_of_targets_passes_over_tweets_without_one(study, annotators):
+    change_study(study, None, asks_tweets=False)
+    tweets = add_tweets(study, 10)
+    labeller = Labeller(annotators[0])
+    assert labeller.next() is None
+    assert not Tweet.objects.filter(in_sample=True).exists()
+    add_target(tweets[4], "number")
+    catch_up(study)
+    assert [(card["tweet"]["text"], card["ask_tweet"]) for card in labeller.work()] == [(tweets[4].text, False)]
+
+
+def test_a_question_that_nobody_can_answer_is_stuck_until_someone_joins(study, annotators):
+    add_tweets(study, 1)
+    first, second, third = map(Labeller, annotators)
+    first.work()
+    second.work()
+    third.answer(third.next(), skip=True)
+    assert Question.objects.get().state == "stuck"
+    newcomer = add_member(study, "annotator4")
+    assert Question.objects.get().state == "open"
+    Labeller(newcomer).work()
+    assert Question.objects.get().state == "agreed"
+
+
+def test_changing_the_overlap_completes_or_reopens_questions(study, annotators):
+    add_tweets(study, 2)
+    Labeller(annotators[0]).work()
+    change_study(study, None, overlap=1)
+    assert set(Question.objects.values_list("complete", flat=True)) == {True}
+    assert Labeller(annotators[1]).next() is None
+    change_study(study, None, overlap=2)
+    assert len(Labeller(annotators[1]).work()) == 2
+
+
+def test_votes_set_aside_are_asked_for_again_and_can_come_back(study, annotators, manager):
+    change_study(study, None, overlap=1)
+    add_tweets(study, 1)
+    Labeller(annotators[0]).work()
+    change_member(annotators[0], manager, set_aside=True)
+    assert (Vote.objects.counted().count(), Question.objects.get().state) == (0, "open")
+    change_member(annotators[0], manager, set_aside=False)
+    assert (Vote.objects.counted().count(), Question.objects.get().state) == (1, "agreed")
+    assert Labeller(annotators[1]).next() is None
