@@ -1,11 +1,13 @@
 """Settings come from the environment; docs/deployment.md lists the variables."""
 
+import json
 import os
 from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
 
 import dj_database_url
+from django.conf import global_settings
 
 from annotator.home import home_folder, secret_key
 
@@ -97,12 +99,16 @@ DATABASES: dict[str, Any] = {
         "CONN_HEALTH_CHECKS": True,
     }
 }
+if DATABASE_URL:
+    DATABASES["default"].setdefault("OPTIONS", {}).setdefault("connect_timeout", 5)
 
 EMBEDDED_BROKER = HOME / "broker.sqlite3"
 BROKER_URL = os.environ.get("BROKER_URL") or f"sqla+sqlite:///{EMBEDDED_BROKER}"
 JOB_STALE_SECONDS = float(os.environ.get("GOLDFINCH_JOB_STALE_SECONDS", 30))
 
 MEDIA_ROOT = os.environ.get("GOLDFINCH_FILES") or HOME / "files"
+if storage := os.environ.get("GOLDFINCH_STORAGE"):
+    STORAGES = {**global_settings.STORAGES, "default": json.loads(storage)}
 FILE_UPLOAD_PERMISSIONS = 0o600
 STATIC_URL = "/static/"
 STATICFILES_DIRS = [ASSETS / "static"]

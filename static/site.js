@@ -7,6 +7,8 @@ document.addEventListener("submit", (event) => {
 
 document.addEventListener("change", (event) => {
   if (event.target.matches("[data-submit]")) event.target.form.requestSubmit();
+  const name = event.target.dataset.checkAll;
+  for (const box of name ? event.target.form.elements : []) if (box.name === name) box.checked = event.target.checked;
 });
 
 document.addEventListener("click", async (event) => {

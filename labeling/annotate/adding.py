@@ -1,6 +1,6 @@
 """An annotator marks a target that the entity list missed."""
 
-from labeling.entities.targets import mark_target
+from labeling.entities.marking import mark_target
 from labeling.errors import Conflict, Refusal
 from labeling.models import Card, Member
 from labeling.queue import slots

@@ -6,6 +6,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from labeling.annotate import serializers
+from labeling.annotate.adding import add_target
 from labeling.annotate.answering import Answer, record_answer
 from labeling.annotate.cards import finished_cards, present, present_with_answers
 from labeling.annotate.practice import feedback_on
@@ -66,8 +67,6 @@ class Cards(StudyView):
     @extend_schema(request=serializers.NewTargetSerializer, responses=serializers.CardSerializer)
     def add_target(self, request: Request, slug: str, pk: int) -> Response:
         """Mark a mention that the entity list missed. It becomes a question for you and for the others."""
-        from labeling.annotate.adding import add_target
-
         mention = validated(serializers.NewTargetSerializer, request.data)
         with self.study.locked():
             card = self._own_card(pk)
