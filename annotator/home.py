@@ -2,10 +2,14 @@
 
 import os
 import secrets
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
-from filelock import FileLock
+from filelock import FileLock, Timeout
 from platformdirs import user_data_path
+
+from labeling.errors import Conflict
 
 
 def home_folder() -> Path:
@@ -23,3 +27,14 @@ def secret_key(home: Path) -> str:
             path.touch(mode=0o600)
             path.write_text(secrets.token_urlsafe(50))
         return path.read_text()
+
+
+@contextmanager
+def sole_use(home: Path) -> Iterator[None]:
+    """Held while serving or restoring."""
+    try:
+        lock = FileLock(home / "serve.lock").acquire(timeout=0)
+    except Timeout:
+        raise Conflict(f"Goldfinch is already running on {home}. Stop it, or set another GOLDFINCH_HOME.") from None
+    with lock:
+        yield

@@ -1,21 +1,16 @@
 """`goldfinch serve`: one small process that keeps the web server and the workers running."""
 
+import ipaddress
 import os
-import signal
-import subprocess
-import sys
-import threading
+import socket
 from collections.abc import Callable
 from typing import Any
 
 import click
-from filelock import FileLock, Timeout
 
-from annotator.home import home_folder
+from annotator.home import home_folder, sole_use
+from annotator.processes import supervise
 from labeling.errors import Refusal
-
-SUPERVISED = "GOLDFINCH_SUPERVISED"
-WATCH_SECONDS = 0.5
 
 
 def server_options(command: Callable[..., Any]) -> Callable[..., Any]:
@@ -30,67 +25,31 @@ def server_options(command: Callable[..., Any]) -> Callable[..., Any]:
 def serve(host: str, port: int, demo: bool) -> int:
     """Start the web server and the workers."""
     home = home_folder()
+    with sole_use(home):
+        # Port 0 is settled here, so that a restarted web server keeps its address.
+        with listen(host, port) as trial:
+            address, port = trial.getsockname()[:2]
+        # Job rows are the truth, so the embedded broker can start empty instead of growing for ever.
+        for leftover in home.glob("broker.sqlite3*"):
+            leftover.unlink()
+        web = ["web", "--host", host, "--port", str(port), *(["--demo"] if demo else [])]
+        workers = [["worker", "--queue", queue] for queue in ("general", "learning")]
+        return supervise([web, *workers], first_is_ready=lambda: _is_listening(address, port))
+
+
+def listen(host: str, port: int) -> socket.socket:
     try:
-        with FileLock(home / "serve.lock", timeout=0):
-            # Job rows are the truth, so the embedded broker can start empty instead of growing for ever.
-            for leftover in home.glob("broker.sqlite3*"):
-                leftover.unlink()
-            return _supervise(["web", "--host", host, "--port", str(port), *(["--demo"] if demo else [])])
-    except Timeout:
-        raise Refusal(f"Goldfinch is already serving {home}. Stop it, or set another GOLDFINCH_HOME.") from None
+        return socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
+    except OSError as error:
+        cause = os.strerror(error.errno) if error.errno and error.errno > 0 else "no such host"
+        raise Refusal(f"Cannot listen on {host} port {port}: {cause}. Try another --port or --host.") from None
 
 
-def _supervise(web_arguments: list[str]) -> int:
-    stopping = threading.Event()
-    for signal_number in (signal.SIGINT, signal.SIGTERM):
-        signal.signal(signal_number, lambda *_: stopping.set())
-    web = _Child(web_arguments)
-    children = [web, _Child(["worker", "--queue", "general"]), _Child(["worker", "--queue", "learning"])]
+def _is_listening(address: str, port: int) -> bool:
+    if ipaddress.ip_address(address).is_unspecified:
+        address = "::1" if ":" in address else "127.0.0.1"
     try:
-        while not stopping.wait(WATCH_SECONDS):
-            # An exit status, unlike a signal, means that it said why it cannot start, such as a port in use.
-            if (status := web.process.poll()) and status > 0:
-                return status
-            for child in children:
-                child.restart_if_dead()
-        return 0
-    finally:
-        for child in children:
-            child.stop()
-
-
-class _Child:
-    def __init__(self, arguments: list[str]) -> None:
-        self.arguments = arguments
-        self.process = self._start()
-
-    def _start(self) -> "subprocess.Popen[bytes]":
-        # Its own session keeps Ctrl-C from reaching it before the supervisor knows not to restart it.
-        return subprocess.Popen(
-            [sys.executable, "-m", "annotator", *self.arguments],
-            stdin=subprocess.PIPE,
-            env={**os.environ, SUPERVISED: "1"},
-            start_new_session=True,
-        )
-
-    def restart_if_dead(self) -> None:
-        if self.process.poll() is not None:
-            click.echo(f"`{' '.join(self.arguments)}` stopped; starting it again.", err=True)
-            self.stop()
-            self.process = self._start()
-
-    def stop(self) -> None:
-        # Nothing needs a gentle end: writes are transactions, and an interrupted job runs again.
-        self.process.kill()
-        self.process.communicate()
-
-
-def exit_with_supervisor() -> None:
-    """End this process when its supervisor does. The pipe between them closes even on `kill -9`."""
-
-    def watch() -> None:
-        os.read(sys.stdin.fileno(), 1)
-        os._exit(0)
-
-    if os.environ.get(SUPERVISED):
-        threading.Thread(target=watch, daemon=True).start()
+        socket.create_connection((address, port), timeout=1).close()
+    except OSError:
+        return False
+    return True

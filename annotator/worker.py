@@ -1,108 +1,114 @@
-"""`goldfinch worker`: a Celery worker, with the thread that dispatches and sweeps jobs."""
+"""`goldfinch worker`: a Celery worker, with the threads that dispatch, sweep and prune."""
 
-import importlib.util
-import itertools
 import logging
 import os
-import pkgutil
+import signal
 import sys
 import threading
 import time
+from collections.abc import Callable
+from typing import NoReturn
 
 import click
+import psutil
 from celery import signals
-from django.conf import settings
-from django.db import close_old_connections
-from filelock import FileLock
+from django.db import connection
 
-import labeling
-from annotator.celery import app, send
-from annotator.supervisor import exit_with_supervisor
+from annotator.celery import app, create_embedded_broker, send
+from annotator.processes import exit_with_supervisor, supervise
+from annotator.pruning import prune
 from labeling.jobs import dispatch
-from labeling.jobs.kinds import Queue
-from labeling.jobs.running import recover_stale_jobs
+from labeling.jobs.kinds import Queue, load_job_kinds
+from labeling.jobs.pulse import PULSES
+from labeling.jobs.running import hand_back_jobs, recover_dead_jobs
 from labeling.models import Job
 
 logger = logging.getLogger(__name__)
 
-TICK_SECONDS = 0.1
-TICKS_PER_SWEEP = 10
-GENERAL_THREADS = 3
+THREADS = {Queue.GENERAL: 3, Queue.LEARNING: 1}
+NICENESS = 10
+HAND_BACK_SECONDS = 3
 IDLE_SECONDS = 20
-HEAVY_MODULES = {"sklearn", "ctranslate2", "pyarrow", "scipy"}
+SPARE_BYTES = 30 * 2**20
 
 
 @click.command()
 @click.option("--queue", type=click.Choice([queue.value for queue in Queue]), help="Serve one queue. [default: both]")
-def worker(queue: str | None) -> None:
-    """Start a Celery worker alone."""
-    exit_with_supervisor()
-    load_job_kinds()
-    queues = [queue] if queue else list(Queue)
-    _create_embedded_broker()
+def worker(queue: str | None) -> int:
+    """Start the Celery workers alone."""
+    if queue is None:
+        connection.close()
+        return supervise([["worker", "--queue", name] for name in Queue])
+    exit_with_supervisor(_stop)
+    for signal_number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(signal_number, lambda *_: _stop())
     if hasattr(os, "nice"):
-        os.nice(max(0, 10 - os.nice(0)))  # People who are labelling come first.
-    if Queue.GENERAL in queues:
-        threading.Thread(target=_dispatch_for_ever, daemon=True).start()
-    _Freshener().start()
-    pool = ["--pool=solo"] if queue == Queue.LEARNING else ["--pool=threads", f"--concurrency={GENERAL_THREADS}"]
-    quiet = ["--without-gossip", "--without-mingle", "--without-heartbeat"]
-    os.environ.update(CELERY_SKIP_CHECKS="1", C_FORCE_ROOT="1")
-    app.worker_main(["--quiet", "worker", f"--queues={','.join(queues)}", *pool, *quiet])
+        os.nice(max(0, NICENESS - os.nice(0)))  # People who are labelling come first.
+    load_job_kinds()
+    create_embedded_broker()
+    dispatch.forget_sent_messages()
+    connection.close()
+    if queue == Queue.GENERAL:
+        _repeat(lambda: dispatch.send_due_jobs(send), 0.1, "send jobs", on_recovery=dispatch.forget_sent_messages)
+        _repeat(_sweep, 1, "sweep jobs")
+        _repeat(prune, 3600, "prune old data")
+    # Threads, unlike the solo pool, leave the main thread free to hear a signal in the middle of a job.
+    controller = app.WorkController(
+        queues=[queue],
+        pool_cls="threads",
+        concurrency=THREADS[Queue(queue)],
+        without_gossip=True,
+        without_mingle=True,
+        without_heartbeat=True,
+    )
+    threading.Thread(target=_give_memory_back, daemon=True).start()
+    controller.start()
+    return 1  # It returns only after an error, which Celery has logged.
 
 
-def load_job_kinds() -> None:
-    for package in pkgutil.iter_modules(labeling.__path__, "labeling."):
-        if package.ispkg and importlib.util.find_spec(f"{package.name}.tasks"):
-            importlib.import_module(f"{package.name}.tasks")
+def _sweep() -> None:
+    recover_dead_jobs(Job.objects.all())
+    dispatch.enqueue_follow_ups()
 
 
-def _create_embedded_broker() -> None:
-    """The embedded broker makes its tables and queues on first use, which two processes must not do at once."""
-    if settings.BROKER_URL.startswith("sqla+"):
-        with FileLock(settings.HOME / "broker.lock"), app.connection_for_write() as connection:
-            for queue in Queue:
-                app.amqp.queues[queue.value](connection.default_channel).declare()
+def _repeat(
+    action: Callable[[], None], seconds: float, name: str, on_recovery: Callable[[], None] | None = None
+) -> None:
+    """Do this for ever in a thread of its own, and mention each outage once."""
+
+    def loop() -> None:
+        failing = False
+        while True:
+            try:
+                if failing and on_recovery:
+                    on_recovery()
+                action()
+                failing = False
+            except Exception as error:
+                if not failing:
+                    logger.warning("Cannot %s for now, and will keep trying: %s", name, " ".join(str(error).split()))
+                failing = True
+                connection.close()
+            time.sleep(max(seconds, 1) if failing else seconds)
+
+    threading.Thread(target=loop, daemon=True).start()
 
 
-def _dispatch_for_ever() -> None:
-    healthy = False
-    for tick in itertools.count():
-        try:
-            if not healthy:
-                dispatch.forget_sent_messages()
-            if tick % TICKS_PER_SWEEP == 0:
-                recover_stale_jobs(Job.objects.all())
-                dispatch.enqueue_follow_ups()
-            dispatch.send_due_jobs(send)
-            healthy = True
-        except Exception as error:
-            logger.warning("Jobs are waiting, because the broker or the database is not answering: %s", error)
-            healthy = False
-            close_old_connections()
-            time.sleep(TICK_SECONDS * TICKS_PER_SWEEP)
-        time.sleep(TICK_SECONDS)
+def _stop() -> NoReturn:
+    """Leave at once: writes are transactions, and the next worker runs an interrupted job again."""
+    handing_back = threading.Thread(target=hand_back_jobs, daemon=True)
+    handing_back.start()
+    handing_back.join(HAND_BACK_SECONDS)
+    os._exit(0)
 
 
-class _Freshener(threading.Thread):
-    """Starts an idle worker afresh once it has loaded models, which is the only way to give their memory back."""
-
-    def __init__(self) -> None:
-        super().__init__(daemon=True)
-        self.running: set[str] = set()
-        self.last_active = time.monotonic()
-        signals.task_prerun.connect(self.on_start, weak=False)
-        signals.task_postrun.connect(self.on_end, weak=False)
-
-    def on_start(self, task_id: str, **details: object) -> None:
-        self.running.add(task_id)
-
-    def on_end(self, task_id: str, **details: object) -> None:
-        self.last_active = time.monotonic()
-        self.running.discard(task_id)
-
-    def run(self) -> None:
-        while self.running or time.monotonic() - self.last_active < IDLE_SECONDS or not HEAVY_MODULES & {*sys.modules}:
-            time.sleep(1)
-        # A message that arrives at this very moment is lost, and sent again like any other lost one.
-        os.execv(sys.executable, [sys.executable, *sys.orig_argv[1:]])
+def _give_memory_back() -> NoReturn:
+    """Start an idle worker afresh once it has grown, which is the only way to unload libraries and models."""
+    process = psutil.Process()
+    limit = process.memory_info().rss + SPARE_BYTES
+    active = threading.Event()
+    signals.task_postrun.connect(lambda **_: active.set(), weak=False)
+    while active.wait(IDLE_SECONDS) or PULSES or process.memory_info().rss < limit:
+        active.clear()
+    # A message that arrives at this very moment is lost, and sent again when the new process starts.
+    os.execv(sys.executable, [sys.executable, *sys.orig_argv[1:]])

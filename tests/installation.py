@@ -1,8 +1,10 @@
 """A real installation in a scratch folder, driven through the `goldfinch` command."""
 
+import json
 import os
 import re
 import signal
+import socket
 import subprocess
 import sys
 import time
@@ -20,10 +22,19 @@ def wait_for(condition, seconds=90):
     return result
 
 
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        return listener.getsockname()[1]
+
+
 class Installation:
     def __init__(self, home, **variables):
         self.home = Path(home)
-        self.env = {**os.environ, "GOLDFINCH_HOME": str(home), "DATABASE_URL": "", "PYTHONPATH": str(ROOT), **variables}
+        self.env = {**os.environ, "GOLDFINCH_HOME": str(home), "DATABASE_URL": "", "PYTHONPATH": str(ROOT)}
+        # Whoever runs the tests may have these set for a real installation.
+        for name in ("BROKER_URL", "GOLDFINCH_FILES", "GOLDFINCH_STORAGE", "GOLDFINCH_URL"):
+            self.env.pop(name, None)
+        self.env.update(variables)
         self.processes = []
 
     def command(self, *arguments):
@@ -37,6 +48,10 @@ class Installation:
     def python(self, source):
         """Run Python with the installation's models, and return what it prints."""
         return self.run("shell", "--verbosity=0", "--command", source).stdout.strip()
+
+    def value(self, expression):
+        """The value of an expression over the installation's models, by way of JSON."""
+        return json.loads(self.python(f"import json; print(json.dumps({expression}, default=list))"))
 
     def start(self, *arguments):
         self.home.mkdir(parents=True, exist_ok=True)
@@ -59,5 +74,5 @@ class Installation:
 
     def stop(self):
         for process in self.processes:
-            process.send_signal(signal.SIGTERM if "serve" in process.args else signal.SIGKILL)
+            process.send_signal(signal.SIGTERM if process.args[3] in ("serve", "worker") else signal.SIGKILL)
             process.wait()

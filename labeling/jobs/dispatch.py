@@ -18,12 +18,14 @@ from labeling.models import Job, Study
 PATIENCE = 5
 # A follow-up job rests this many times as long as it ran, which leaves the processor to the annotators.
 REST = 2
+# Nobody asked for a follow-up job, so its row stays only while a page may still be watching it.
+WATCHED = timedelta(minutes=1)
 
 
 def send_due_jobs(send: Callable[[int, Queue], None]) -> None:
     now = timezone.now()
     unheard_of = Q(sent_at=None) | Q(sent_at__lt=now - timedelta(seconds=settings.JOB_STALE_SECONDS))
-    due = Job.objects.filter(unheard_of, state=Job.State.QUEUED, run_after__lte=now)
+    due = Job.objects.filter(unheard_of, state=Job.State.QUEUED, run_after__lte=now, kind__in=KINDS)
     held_locks = Job.objects.filter(state=Job.State.RUNNING).exclude(lock="").values("lock")
     for job_id, kind in list(due.exclude(lock__in=held_locks).order_by("id").values_list("id", "kind")):
         if due.filter(pk=job_id).update(sent_at=now):
@@ -46,7 +48,8 @@ def enqueue_follow_ups() -> None:
         last_jobs = {job.study_id: job for job in Job.objects.filter(pk__in=newest).defer("result")}
         for study in studies:
             if _is_due(study, last_jobs.get(study.pk), timedelta(seconds=kind.debounce), now):
-                study.jobs.filter(kind=kind.name, state=Job.State.DONE, created_by=None).delete()
+                unasked = study.jobs.filter(kind=kind.name, state=Job.State.DONE, created_by=None)
+                unasked.filter(finished_at__lt=now - WATCHED).delete()
                 kind.enqueue(study)
 
 

@@ -1,5 +1,7 @@
 """What kinds of job there are, and how to ask for one."""
 
+import importlib.util
+import pkgutil
 from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import timedelta
@@ -8,6 +10,7 @@ from typing import Any, Protocol
 
 from django.utils import timezone
 
+import labeling
 from labeling.models import Job, Member, Study
 
 
@@ -48,6 +51,8 @@ class JobKind:
             job.save()
             return job
         study.jobs.filter(pk=waiting.pk, run_after__gt=job.run_after).update(run_after=job.run_after)
+        if by:
+            study.jobs.filter(pk=waiting.pk, created_by=None).update(created_by=by)
         return waiting
 
 
@@ -67,7 +72,7 @@ def job_kind(
 
     A study runs one job at a time for each `lock`, by default the kind's name; "" allows any number.
     With `debounce`, the job is enqueued by itself that many seconds after the study last changed.
-    `clean_up` runs once the job has failed for good.
+    `clean_up` runs when the job fails for good, while it still holds the lock.
     """
 
     def register(work: Work) -> JobKind:
@@ -75,3 +80,9 @@ def job_kind(
         return KINDS[name]
 
     return register
+
+
+def load_job_kinds() -> None:
+    for package in pkgutil.iter_modules(labeling.__path__, "labeling."):
+        if package.ispkg and importlib.util.find_spec(f"{package.name}.tasks"):
+            importlib.import_module(f"{package.name}.tasks")

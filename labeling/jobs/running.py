@@ -1,34 +1,35 @@
-"""Claim a job, run it with a heartbeat, and record how it ended."""
+"""Claim a job, run it, and record how it ended."""
 
 import logging
-import threading
 import time
-from contextlib import suppress
 from datetime import timedelta
 from typing import Any
 
-from django.conf import settings
-from django.db import DatabaseError, IntegrityError, connection, transaction
+from django.db import IntegrityError, connection, transaction
 from django.db.models import F, QuerySet
 from django.utils import timezone
 
-from labeling.errors import Conflict, as_refusal
-from labeling.jobs.kinds import KINDS, JobKind, Progress
+from labeling.errors import Unavailable, as_refusal
+from labeling.jobs.kinds import KINDS, JobKind, Progress, load_job_kinds
+from labeling.jobs.pulse import PULSES, Pulse, has_died, owned
 from labeling.models import Job, Member, Study
 
 logger = logging.getLogger(__name__)
 
 MAX_ATTEMPTS = 3
-HEARTBEAT_SECONDS = 0.5
-
-
-class Superseded(Conflict):
-    """The job looked dead, and now belongs to another worker."""
+LOCK_POLL_SECONDS = 0.2
+RETRY_DELAY = timedelta(seconds=1)
+OUT_OF_TRIES = "Its process stopped, and it has no tries left. If nobody stopped it, the server may be short of memory."
 
 
 def run_queued(job_id: int) -> None:
     """What a worker does with a message. A repeated message loses the claim and does nothing."""
-    job = _claim(job_id)
+    try:
+        job = _claim(Job.objects.filter(pk=job_id, state=Job.State.QUEUED), job_id)
+    except IntegrityError:
+        # Another job holds the lock. This one is sent again once that has ended.
+        Job.objects.filter(pk=job_id).update(sent_at=None)
+        return
     if job is None:
         return
     try:
@@ -42,97 +43,84 @@ def run_now(
     kind: JobKind, study: Study, by: Member | None = None, *, show: Progress | None = None, **params: Any
 ) -> Any:
     """Run a job in this process, after any that holds its lock, and return its result or raise its error."""
-    draft = kind.draft(study, by, params)
-    draft.run_after = timezone.now() + timedelta(hours=1)  # Keeps workers off it while this process waits.
-    draft.save()
-    try:
-        while (job := _claim(draft.pk)) is None:
-            if show:
-                show("Waiting for another job in this study")
-            recover_stale_jobs(Job.objects.filter(lock=draft.lock, kind__in=KINDS))
-            time.sleep(HEARTBEAT_SECONDS)
-    except KeyboardInterrupt:
-        draft.delete()
-        raise
+    while (job := _start_alone(draft := kind.draft(study, by, params))) is None:
+        if show:
+            show("Waiting for another job in this study")
+        load_job_kinds()
+        recover_dead_jobs(Job.objects.filter(lock=draft.lock))
+        time.sleep(LOCK_POLL_SECONDS)
     return _run(job, show)
 
 
-def recover_stale_jobs(jobs: QuerySet[Job]) -> None:
-    """Requeue those whose worker has gone silent, or fail them if that keeps happening."""
-    silent_since = timezone.now() - timedelta(seconds=settings.JOB_STALE_SECONDS)
-    for job in jobs.filter(state=Job.State.RUNNING, heartbeat_at__lt=silent_since):
+def recover_dead_jobs(jobs: QuerySet[Job]) -> None:
+    """Requeue those whose process has died, or fail them if they have no tries left."""
+    for job in filter(has_died, jobs.filter(state=Job.State.RUNNING, kind__in=KINDS)):
+        still_dead = owned(job).filter(heartbeat_at=job.heartbeat_at)
         if job.attempt < MAX_ATTEMPTS:
-            _owned(job).update(state=Job.State.QUEUED, sent_at=None, run_after=timezone.now())
-        else:
-            _fail(job, f"Its worker stopped {MAX_ATTEMPTS} times while running it. The server may be short of memory.")
+            still_dead.update(state=Job.State.QUEUED, sent_at=None)
+        elif taken_over := _claim(still_dead, job.pk, tries=0):
+            with Pulse(taken_over):
+                _fail(taken_over, OUT_OF_TRIES)
 
 
-def _claim(job_id: int) -> Job | None:
-    now = timezone.now()
-    queued = Job.objects.filter(pk=job_id, state=Job.State.QUEUED)
+def hand_back_jobs() -> None:
+    """Requeue this process's jobs just before it stops on purpose, which does not count as a try."""
+    for pulse in list(PULSES):
+        _retry(pulse.job, attempt=pulse.job.attempt - 1)
+
+
+def _start_alone(draft: Job) -> Job | None:
+    """The row is never seen queued and this is its last try, so no worker ever takes on a command's job."""
     try:
         with transaction.atomic():
-            if not queued.update(state=Job.State.RUNNING, attempt=F("attempt") + 1, started_at=now, heartbeat_at=now):
-                return None
-            job = Job.objects.select_related("study", "created_by").get(pk=job_id)
-            job.revision = job.study.revision
-            job.save(update_fields=["revision"])
-            return job
+            draft.save()
+            return _claim(Job.objects.filter(pk=draft.pk), draft.pk, tries=MAX_ATTEMPTS)
     except IntegrityError:
-        # Another job holds the lock. This one is sent again once that has ended.
-        queued.update(sent_at=None)
+        if not Study.objects.filter(pk=draft.study_id).exists():
+            raise
         return None
 
 
-def _owned(job: Job) -> QuerySet[Job]:
-    return Job.objects.filter(pk=job.pk, state=Job.State.RUNNING, attempt=job.attempt)
+@transaction.atomic
+def _claim(row: QuerySet[Job], job_id: int, tries: int = 1) -> Job | None:
+    now = timezone.now()
+    if not row.update(state=Job.State.RUNNING, attempt=F("attempt") + tries, started_at=now, heartbeat_at=now):
+        return None
+    job = Job.objects.select_related("study", "created_by").get(pk=job_id)
+    job.revision = job.study.revision
+    job.save(update_fields=["revision"])
+    return job
 
 
 def _run(job: Job, show: Progress | None) -> Any:
-    try:
-        with _Heartbeat(job, show) as heartbeat:
-            result = KINDS[job.kind].work(job, heartbeat.report)
-    except (Exception, KeyboardInterrupt) as error:
-        _fail(job, str(as_refusal(error) or f"{type(error).__name__}: {error}"))
-        raise
-    _owned(job).update(state=Job.State.DONE, result=result, step="", finished_at=timezone.now())
-    return result
+    with Pulse(job, show) as pulse:
+        try:
+            result = KINDS[job.kind].work(job, pulse.report)
+            owned(job).update(state=Job.State.DONE, result=result, step="", finished_at=timezone.now())
+            return result
+        except KeyboardInterrupt:
+            _fail(job, "It was stopped from the command line.")
+            raise
+        except Exception as error:
+            refusal = as_refusal(error)
+            if connection.errors_occurred and not connection.in_atomic_block:
+                connection.close()
+            if isinstance(refusal, Unavailable) and job.attempt < MAX_ATTEMPTS:
+                _retry(job, attempt=job.attempt)
+            else:
+                _fail(job, str(refusal or f"{type(error).__name__}: {error}"))
+            raise
+
+
+def _retry(job: Job, attempt: int) -> None:
+    owned(job).update(state=Job.State.QUEUED, attempt=attempt, sent_at=None, run_after=timezone.now() + RETRY_DELAY)
 
 
 def _fail(job: Job, error: str) -> None:
-    failed = _owned(job).update(state=Job.State.FAILED, error=error, finished_at=timezone.now())
-    if failed and (clean_up := KINDS[job.kind].clean_up):
-        job.error = error
-        clean_up(job)
-
-
-class _Heartbeat(threading.Thread):
-    """Writes a running job's pulse and progress from a connection of its own, so reporting costs the work nothing."""
-
-    def __init__(self, job: Job, show: Progress | None) -> None:
-        super().__init__(daemon=True)
-        self.job, self.show = job, show
-        self.progress: dict[str, Any] = {}
-        self.superseded = False
-        self.ended = threading.Event()
-
-    def __enter__(self) -> "_Heartbeat":
-        self.start()
-        return self
-
-    def __exit__(self, *error: object) -> None:
-        self.ended.set()
-
-    def report(self, step: str, done: int = 0, total: int | None = None) -> None:
-        if self.superseded:
-            raise Superseded("This job stalled, and another worker took it over.")
-        self.progress = {"step": step, "done": done, "total": total}
-        if self.show:
-            self.show(step, done, total)
-
-    def run(self) -> None:
-        while not self.ended.wait(HEARTBEAT_SECONDS) and not self.superseded:
-            with suppress(DatabaseError):
-                self.superseded = not _owned(self.job).update(heartbeat_at=timezone.now(), **self.progress)
-            connection.close_if_unusable_or_obsolete()
-        connection.close()
+    """Cleans up first, so that the next job to hold the lock finds nothing half done."""
+    job.error = error
+    try:
+        if (clean_up := KINDS[job.kind].clean_up) and owned(job).exists():
+            clean_up(job)
+    finally:
+        owned(job).update(state=Job.State.FAILED, error=error, finished_at=timezone.now())

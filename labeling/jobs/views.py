@@ -1,5 +1,5 @@
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, render
+from django.shortcuts import render
 from django_htmx.http import HttpResponseClientRefresh
 
 from labeling.models import Member, Role
@@ -15,5 +15,5 @@ def job_list(request: HttpRequest, member: Member) -> HttpResponse:
 @for_members(Role.MANAGER)
 def job_progress(request: HttpRequest, member: Member, job_id: int) -> HttpResponse:
     """The fragment that a page polls. When the job ends, the page reloads to show what it did."""
-    job = get_object_or_404(member.study.jobs, pk=job_id)
-    return render(request, "jobs/progress.html", {"job": job}) if job.is_active else HttpResponseClientRefresh()
+    job = member.study.jobs.active().filter(pk=job_id).first()
+    return render(request, "jobs/progress.html", {"job": job}) if job else HttpResponseClientRefresh()

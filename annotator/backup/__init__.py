@@ -1,0 +1,1 @@
+"""Back an installation up into one archive, and restore it on either database."""

@@ -1,0 +1,13 @@
+import pytest
+
+from labeling.jobs.kinds import KINDS, job_kind
+
+
+@pytest.fixture
+def kind():
+    """Declares kinds of job, which are the only ones for the length of the test."""
+    real = dict(KINDS)
+    KINDS.clear()
+    yield lambda work=lambda job, progress: None, name="test", **options: job_kind(name, "A test", **options)(work)
+    KINDS.clear()
+    KINDS.update(real)
