@@ -40,9 +40,11 @@ def test_a_first_start_is_private_and_says_only_where_to_go(installation):
     server = installation.serve()
     assert answers(installation.url)
     assert httpx.get(installation.first_link).status_code == 200
-    assert httpx.get(installation.url, headers={"Host": "another.example"}).status_code == 400
     wait_for((installation.home / "broker.sqlite3").exists)
-    assert re.fullmatch(r"Goldfinch is running at http://127.0.0.1:\d+/\nCreate .*\n  http\S+\n", server.log.read_text())
+    assert re.fullmatch(
+        r"Goldfinch is running at http://127.0.0.1:\d+/\nCreate .*\n  http\S+\n", server.log.read_text()
+    )
+    assert httpx.get(installation.url, headers={"Host": "another.example"}).status_code == 400
     for name in ("secret-key", "goldfinch.sqlite3"):
         assert stat.S_IMODE((installation.home / name).stat().st_mode) == 0o600
 
