@@ -15,7 +15,6 @@ from django.db.backends.sqlite3.base import DatabaseWrapper as SQLite
 from annotator.schema import Schema
 from labeling.jobs.kinds import Progress
 
-ARCHIVED = "archived"
 ROWS_AT_ONCE = 5000
 # Both drivers take these as they are, which spares a million rows most of Django's conversions.
 PLAIN_FIELDS = (
@@ -31,12 +30,13 @@ PLAIN_FIELDS = (
 @contextmanager
 def archived_database(path: Path) -> Iterator[BaseDatabaseWrapper]:
     configured = connections.configure_settings({"default": {"ENGINE": "django.db.backends.sqlite3", "NAME": path}})
-    connections[ARCHIVED] = database = SQLite(configured["default"], ARCHIVED)
+    alias = str(path)
+    connections[alias] = database = SQLite(configured["default"], alias)
     try:
         yield database
     finally:
         database.close()
-        del connections[ARCHIVED]
+        del connections[alias]
 
 
 @contextmanager
