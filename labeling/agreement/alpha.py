@@ -24,12 +24,17 @@ ONE_LABEL = "All votes are for the same label, so there is no variation to agree
 
 @dataclass(frozen=True)
 class Estimate:
-    """Alpha and its interval, or the reason why it is undefined. `units` have two votes or more."""
+    """Alpha and its interval, or the reason why it is undefined. `units` have two votes or more.
+
+    `observed` is the share of pairs of votes that match, and `chance` the share that would if votes were shuffled.
+    """
 
     alpha: float | None = None
     low: float | None = None
     high: float | None = None
     units: int = 0
+    observed: float | None = None
+    chance: float | None = None
     reason: str | None = None
 
 
@@ -44,7 +49,13 @@ def estimate(counts: np.ndarray, tweets: np.ndarray | None = None, *, ordinal: b
     rows = terms(counts[:, used])
     kinds, frequency = _distinct(rows if tweets is None else sum_rows(rows, dense(tweets[pairable])))
     alpha = float(alpha_of(frequency @ kinds))
-    return Estimate(alpha, *_interval(alpha, kinds, frequency, alpha_of), len(counts))
+    return Estimate(alpha, *_interval(alpha, kinds, frequency, alpha_of), len(counts), *match_rates(counts))
+
+
+def match_rates(counts: np.ndarray) -> tuple[float, float]:
+    matrix = coincidences(counts)
+    totals, votes = matrix.sum(axis=0), matrix.sum()
+    return float(matrix.trace() / votes), float(totals @ (totals - 1) / (votes * (votes - 1)))
 
 
 def nominal_terms(counts: np.ndarray) -> np.ndarray:

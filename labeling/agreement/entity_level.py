@@ -48,7 +48,7 @@ def entity_estimate(votes: np.ndarray, *, ordinal: bool = False) -> Estimate:
     draws = (np.bincount(random.integers(size, size=size), minlength=size).astype(float) for _ in range(RESAMPLES))
     resampled = np.array([_alpha(opinions.counts(weights[tweets]), ordinal) for weights in draws])
     margin = alpha.Z_95 * float(np.nanstd([value, *resampled]))
-    return Estimate(value, max(value - margin, -1.0), min(value + margin, 1.0), units)
+    return Estimate(value, max(value - margin, -1.0), min(value + margin, 1.0), units, *alpha.match_rates(counts))
 
 
 def _alpha(counts: np.ndarray, ordinal: bool) -> float:

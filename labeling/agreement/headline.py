@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from django.db.models import QuerySet
 
-from labeling.agreement.levels import three_levels
+from labeling.agreement.levels import LEVELS, three_levels
 from labeling.agreement.loading import load_votes
 from labeling.agreement.reading import verdict_on
 from labeling.models import Abstention, Question, Study
@@ -19,7 +19,7 @@ def current_headline(study: Study) -> Levels:
 
 def headline_from(study: Study, votes: np.ndarray) -> Levels:
     levels = three_levels(votes)
-    gaps = {name: _gaps(study, name, levels[name]["basis"]) for name in ("tweet", "target")}
+    gaps = {name: _gaps(study, name, levels[name]["basis"]) for name in LEVELS}
     for name, level in levels.items():
         level |= gaps.get(name, gaps["target"]) | verdict_on(level)
     if study.ordered_labels:

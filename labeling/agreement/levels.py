@@ -9,6 +9,7 @@ from labeling.agreement.alpha import estimate
 from labeling.agreement.entity_level import entity_estimate
 from labeling.agreement.table import NO_ENTITY, NO_LABEL, Units
 
+LEVELS = ("tweet", "target")
 MIN_SAMPLE = 30
 VOTES_ON_DEMAND_USED = 2
 

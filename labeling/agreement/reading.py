@@ -6,12 +6,22 @@ from typing import Any
 from labeling.agreement.levels import MIN_SAMPLE
 
 TENTATIVE, RELIABLE = 0.667, 0.8
+SKEWED = 0.7
 
 
 def verdict_on(level: Mapping[str, Any]) -> dict[str, str]:
     """A word for the level's alpha, and a plain sentence."""
     word, sentence = _verdict(level["alpha"], level["low"], level["high"], level["units"])
-    return {"verdict": word, "sentence": level["reason"] or sentence}
+    return {"verdict": word, "sentence": level["reason"] or sentence + _about_skew(level)}
+
+
+def _about_skew(level: Mapping[str, Any]) -> str:
+    if level["alpha"] is None or level["alpha"] >= TENTATIVE or min(level["observed"], level["chance"]) < SKEWED:
+        return ""
+    return (
+        f" Votes match {level['observed']:.0%} of the time, but one label is so common that {level['chance']:.0%}"
+        " would match by chance. Alpha counts only agreement beyond that, so it rests on the few rare votes."
+    )
 
 
 def _verdict(alpha: float | None, low: float, high: float, units: int) -> tuple[str, str]:

@@ -6,28 +6,50 @@ from typing import Any
 from django.utils import timezone
 
 from labeling.agreement.headline import Levels, current_headline
+from labeling.agreement.report import current_report
 from labeling.models import Snapshot, Study
 
-HEADLINE = "agreement"
-# As many votes as a page has time to read.
-SMALL_STUDY = 12_000
+# The headline is also stored apart, because other pages read it and the whole report can be a megabyte.
+HEADLINE, REPORT = "agreement", "agreement-report"
+# As many votes as a page has time to work through.
+SMALL_FOR_HEADLINE, SMALL_FOR_REPORT = 12_000, 3_000
 
 
 def headline(study: Study) -> Levels | None:
     """None for a large study whose first figures are still being computed."""
-    snapshot = freshest(study, HEADLINE, current_headline)
+    snapshot = headline_snapshot(study)
     return snapshot.data if snapshot else None
 
 
-def freshest(study: Study, name: str, compute: Callable[[Study], Any]) -> Snapshot | None:
-    revision = Study.objects.values_list("revision", flat=True).get(pk=study.pk)
+def headline_snapshot(study: Study) -> Snapshot | None:
+    return _freshest(study, HEADLINE, current_headline, SMALL_FOR_HEADLINE)
+
+
+def report_snapshot(study: Study) -> Snapshot | None:
+    return _freshest(study, REPORT, current_report, SMALL_FOR_REPORT)
+
+
+def refresh(study: Study) -> None:
+    revision = _revision_of(study)
+    report = current_report(study)
+    _store(study, REPORT, revision, report)
+    _store(study, HEADLINE, revision, report["headline"])
+
+
+def _freshest(study: Study, name: str, compute: Callable[[Study], Any], small: int) -> Snapshot | None:
+    revision = _revision_of(study)
     snapshot = study.snapshots.filter(name=name).first()
-    if (snapshot and snapshot.revision == revision) or study.votes.all()[SMALL_STUDY:].exists():
+    if (snapshot and snapshot.revision == revision) or study.votes.all()[small:].exists():
         return snapshot
-    return store(study, name, revision, compute(study))
+    return _store(study, name, revision, compute(study))
 
 
-def store(study: Study, name: str, revision: int, data: Any) -> Snapshot:
+def _revision_of(study: Study) -> int:
+    """Read before the votes are, so that one which arrives meanwhile leaves the figures marked as old."""
+    return Study.objects.values_list("revision", flat=True).get(pk=study.pk)
+
+
+def _store(study: Study, name: str, revision: int, data: Any) -> Snapshot:
     snapshot = Snapshot(study=study, name=name, revision=revision, data=data, computed_at=timezone.now())
     Snapshot.objects.bulk_create(
         [snapshot],
