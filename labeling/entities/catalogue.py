@@ -34,7 +34,7 @@ def add_entities(study: Study, entries: Sequence[Entry], by: Member | None) -> l
         # Every name is claimed before any alias, so that the order of the rows does not hide a clash.
         entities = [_claim(directory, entry.name) for entry in entries]
         for entity, entry in zip(entities, entries, strict=True):
-            entity.concept = _clean_concept(entry.concept) or entity.concept
+            entity.concept = clean_concept(entry.concept) or entity.concept
             entity.matched = True
             _set_names(directory, entity, [*entity.names, *entry.aliases])
             _set_case(entity, [entry.name, *entry.aliases], entry.case_sensitive)
@@ -55,7 +55,7 @@ def edit_entity(entity: Entity, entry: Entry, matched: bool, by: Member) -> None
         former = entity.name
         _set_names(Directory(study), entity, [entry.name, *entry.aliases, former])
         _set_case(entity, entity.names, entry.case_sensitive)
-        entity.concept, entity.matched = _clean_concept(entry.concept), matched
+        entity.concept, entity.matched = clean_concept(entry.concept), matched
         entity.save(update_fields=_SAVED)
         change = f'Edited "{former}".' if former == entity.name else f'Renamed "{former}" to "{entity}".'
         Event.record(study, by, "entities", change)
@@ -112,7 +112,7 @@ def _set_case(entity: Entity, names: list[str], case_sensitive: list[str] | None
     entity.case_sensitive = [name for name in entity.names if name_key(name) in wanted | kept]
 
 
-def _clean_concept(concept: str) -> str:
+def clean_concept(concept: str) -> str:
     concept = " ".join(concept.replace("\0", " ").split())
     if len(concept) > MAX_CONCEPT_LENGTH:
         raise Refusal(f"A concept may have {MAX_CONCEPT_LENGTH} characters at most.")

@@ -1,6 +1,6 @@
 """Look entities up by any of their names."""
 
-from labeling.entities.spelling import is_short_capitals, name_key, tag_key
+from labeling.entities.spelling import bare_key, is_short_capitals, name_key
 from labeling.errors import Refusal
 from labeling.models import Entity, Study
 
@@ -34,8 +34,8 @@ class Directory:
 
     def find_tag(self, tag: str) -> Entity | None:
         """The entity that a hashtag or handle spells in one word."""
-        key = tag_key(tag)
-        return next((entity for name, entity in self._by_key.items() if tag_key(name) == key), None)
+        key = bare_key(tag)
+        return next((entity for name, entity in self._by_key.items() if bare_key(name) == key), None)
 
     def resolve(self, name: str) -> Entity:
         """The entity with this name or alias. A new one is not searched for in other tweets."""

@@ -56,6 +56,11 @@ def tag_key(name: str) -> str:
     return re.sub(r"(?<=\w)[ .'&]+(?=\w)", "", name_key(name))
 
 
+def bare_key(name: str) -> str:
+    """Equal for "New York", "#NewYork" and "@new_york"."""
+    return tag_key(name).lstrip("#@")
+
+
 def as_typed(text: str) -> str:
     """A mention as its author wrote it, on one line."""
     return " ".join(ESCAPE.sub(lambda match: html.unescape(match[0]), text).split())

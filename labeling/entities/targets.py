@@ -1,10 +1,11 @@
 """Bring the targets in line with the entity list. Votes, and what a person or a file marked, are left alone."""
 
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Iterator, Sequence
 
 import orjson
 from django.db import connection
-from django.db.models import Exists, OuterRef
+from django.db.models import Count, Exists, OuterRef
 
 from labeling.entities.matching import Matcher
 from labeling.entities.words import Span
@@ -104,3 +105,14 @@ def _revise(study: Study, spans: dict[int, list[Span]]) -> None:
     Question.objects.filter(pk__in=dropped).delete()
     Question.objects.bulk_update(revised, ["spans", "excluded"])
     settle(study, [target.pk for target in revised])
+
+
+def count_targets(study: Study, entities: Sequence[Entity]) -> Counter[int]:
+    """By entity, how many of its targets are not excluded."""
+    # Naming the states lets one index answer, without a visit to each row.
+    states = [state for state in Question.State if state != Question.State.EXCLUDED]
+    targets = Question.objects.visible(study).filter(state__in=states, entity__in=entities)
+    counts: Counter[int] = Counter()
+    for _, entity, count in targets.values_list("state", "entity").annotate(Count("*")):
+        counts[entity] += count
+    return counts

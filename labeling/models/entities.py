@@ -46,7 +46,6 @@ class Proposal(models.Model):
     name = models.CharField(max_length=200)
     concept = models.CharField(max_length=60, blank=True)
     aliases = models.JSONField(default=list)
-    case_sensitive = models.JSONField(default=list)
     # How many of the sampled tweets mention it, and a few of those as [tweet id, spans].
     count = models.PositiveIntegerField()
     examples = models.JSONField(default=list)
