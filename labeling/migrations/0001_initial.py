@@ -331,7 +331,6 @@ class Migration(migrations.Migration):
                 ("name", models.CharField(max_length=200)),
                 ("concept", models.CharField(blank=True, max_length=60)),
                 ("aliases", models.JSONField(default=list)),
-                ("case_sensitive", models.JSONField(default=list)),
                 ("count", models.PositiveIntegerField()),
                 ("examples", models.JSONField(default=list)),
                 ("rejected", models.BooleanField(default=False)),
