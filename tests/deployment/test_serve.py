@@ -7,6 +7,7 @@ import httpx
 import psutil
 import pytest
 
+from tests.deployment.servers import is_gone
 from tests.installation import wait_for
 
 
@@ -20,13 +21,6 @@ def children_of(process):
 
 def all_three(process):
     return wait_for(lambda: len(found := children_of(process)) == 3 and {"general", "learning"} < {*found} and found)
-
-
-def is_gone(process):
-    try:
-        return process.status() == psutil.STATUS_ZOMBIE
-    except psutil.NoSuchProcess:
-        return True
 
 
 def answers(url):
