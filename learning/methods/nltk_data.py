@@ -26,9 +26,7 @@ def obstacle() -> str | None:
     """What keeps NLTK's corpora from being read, with the command that mends it, or None."""
     if find_spec("nltk") is None:
         return f"It needs NLTK. Run: {INSTALL} && {FETCH}"
-    for corpus in CORPORA:
-        candidates = (folder / "corpora" / name for folder in folders() for name in (corpus, f"{corpus}.zip"))
-        copies = [path for path in candidates if os.access(path, os.R_OK)]
+    for copies in map(_copies, CORPORA):
         if not copies:
             return f"It needs NLTK's data. Run: {FETCH}"
         if all(map(_others_can_write, copies)):
@@ -37,10 +35,16 @@ def obstacle() -> str | None:
 
 
 def fetch() -> bool:
-    """Download the corpora with NLTK's own downloader, and say whether all arrived."""
+    """Download the missing corpora with NLTK's own downloader, and say whether all arrived."""
     import nltk
 
-    return all(nltk.download(corpus, download_dir=str(folders()[0]), quiet=True) for corpus in CORPORA)
+    missing = [corpus for corpus in CORPORA if not _copies(corpus)]
+    return all(nltk.download(corpus, download_dir=str(folders()[0]), quiet=True) for corpus in missing)
+
+
+def _copies(corpus: str) -> list[Path]:
+    candidates = (folder / "corpora" / name for folder in folders() for name in (corpus, f"{corpus}.zip"))
+    return [path for path in candidates if os.access(path, os.R_OK)]
 
 
 def _others_can_write(corpus: Path) -> bool:
