@@ -541,6 +541,31 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name="Comparison",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
+                ("labels", models.JSONField()),
+                ("tests", models.JSONField()),
+                ("shares", models.JSONField()),
+                ("labelled", models.PositiveIntegerField()),
+                ("scored", models.PositiveIntegerField()),
+                ("basis", models.CharField(max_length=6)),
+                ("withheld", models.PositiveIntegerField()),
+                ("inputs", models.JSONField(null=True)),
+                ("pending", models.JSONField()),
+                ("results", models.JSONField(default=dict)),
+                ("obstacles", models.JSONField(default=dict)),
+                ("used_encoder", models.BooleanField(default=False)),
+                (
+                    "study",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="comparisons", to="labeling.study"
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
             name="Chunk",
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
