@@ -54,7 +54,11 @@ def import_paths(study_name: str, paths: list[Path], choices: Choices, **setting
         _try_settings(study, settings)
         name = name_for([path.resolve().name for path in paths])
         source = study.imports.create(name=name, state=Import.State.LOADING, choices=asdict(choices))
-    params = {"source": source.pk, "paths": [str(path.absolute()) for path in paths], "is_new_study": not found}
+    params: dict[str, Any] = {
+        "source": source.pk,
+        "paths": [str(path.absolute()) for path in paths],
+        "is_new_study": not found,
+    }
     try:
         run_now(import_files, study, show=TerminalProgress(), **params)
     except (Exception, KeyboardInterrupt):

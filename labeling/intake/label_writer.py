@@ -101,7 +101,9 @@ def _add_spans(entry: _Entry) -> None:
 
 def _add_votes(entries: list[_Entry], questions: dict[Key, int], chunk: Chunk, names: Names) -> None:
     stored = Vote.objects.filter(question__in=among({questions[entry.key] for entry in entries}))
-    cast = {(question, member): label for question, member, label in stored.values_list("question", "member", "label")}
+    cast: dict[Key, int | None] = {
+        (question, member): label for question, member, label in stored.values_list("question", "member", "label")
+    }
     shared, new = (names.study.pk, names.source.pk, IMPORTED, _now()), []
     for entry in entries:
         for annotator, name in entry.row.votes:
@@ -117,7 +119,7 @@ def _add_votes(entries: list[_Entry], questions: dict[Key, int], chunk: Chunk, n
 
 def _add_decisions(entries: list[_Entry], questions: dict[Key, int], chunk: Chunk, names: Names) -> None:
     stored = Decision.objects.filter(question__in=among({questions[entry.key] for entry in entries}), undone_at=None)
-    decided = dict(stored.values_list("question", "label"))
+    decided: dict[int, int | None] = dict(stored.values_list("question", "label"))
     shared, new = (names.study.pk, names.source.pk, False, _now()), []
     for entry in entries:
         question, label = questions[entry.key], names.label(entry.row.label)

@@ -21,7 +21,7 @@ from labeling.reading.tweets import Row, TweetReader
 from labeling.studies.scheme import MAX_LABELS, Scheme
 
 FILES_SHOWN = 5
-ROWS_SHOWN = 8
+ROWS_SHOWN = 6
 ROWS_SEARCHED_FOR_LABELS = 5000
 
 

@@ -34,18 +34,20 @@ class UploadSerializer(ChoicesSerializer):
 
 
 class ImportReportSerializer(serializers.Serializer[Any]):
-    tweets = serializers.IntegerField()
-    copies = serializers.IntegerField(help_text="New tweets that are retweets or near-duplicates.")
-    targets = serializers.IntegerField()
-    votes = serializers.IntegerField()
-    decisions = serializers.IntegerField()
-    already_there = serializers.IntegerField(help_text="Rows that brought nothing new.")
-    skipped = serializers.IntegerField(help_text="Rows left out.")
-    notes = serializers.ListField(child=serializers.CharField())
+    """Empty until the import is done."""
+
+    tweets = serializers.IntegerField(required=False)
+    copies = serializers.IntegerField(required=False, help_text="New tweets that are retweets or near-duplicates.")
+    targets = serializers.IntegerField(required=False)
+    votes = serializers.IntegerField(required=False)
+    decisions = serializers.IntegerField(required=False)
+    already_there = serializers.IntegerField(required=False, help_text="Rows that brought nothing new.")
+    skipped = serializers.IntegerField(required=False, help_text="Rows left out.")
+    notes = serializers.ListField(child=serializers.CharField(), required=False)
 
 
 class ImportSerializer(serializers.ModelSerializer[Import]):
-    report = ImportReportSerializer(allow_null=True)
+    report = ImportReportSerializer()
 
     class Meta:
         model = Import

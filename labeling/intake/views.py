@@ -6,7 +6,7 @@ from django_htmx.http import HttpResponseClientRefresh
 
 from labeling.intake import uploads
 from labeling.intake.forms import COLUMN_ROLES, ENCODINGS, choices_from
-from labeling.intake.preview import preview_of
+from labeling.intake.preview import Preview, preview_of
 from labeling.intake.tasks import start_import, start_undo, undo_import
 from labeling.models import Import, Member, Role
 from labeling.reading.choices import Choices
@@ -38,22 +38,22 @@ def import_page(request: HttpRequest, member: Member, import_id: int) -> HttpRes
         # The page of a failed import was waiting for its rows to be removed.
         return HttpResponseClientRefresh()
     choices = choices_from(request.POST) if request.POST else Choices(**source.choices)
-    context = _preview_context(source, choices) | {"more_codes": request.POST.get("more_codes", "")}
-    if "start" in request.POST and context["preview"].is_ready:
+    preview = preview_of(source, choices)
+    if "start" in request.POST and preview.is_ready:
         start_import(source, member, choices)
         return redirect("import", member.study.slug, source.pk)
+    context = _preview_context(source, preview, choices) | {"more_codes": request.POST.get("more_codes", "")}
     fragment = "#reading" if "HX-Request" in request.headers else ""
     return render(request, f"intake/preview.html{fragment}", context)
 
 
-def _preview_context(source: Import, choices: Choices) -> dict[str, Any]:
-    preview, scheme = preview_of(source, choices), Scheme(source.study)
+def _preview_context(source: Import, preview: Preview, choices: Choices) -> dict[str, Any]:
     roles = preview.files[0].roles if preview.files else None
     return {
         "source": source,
         "preview": preview,
         "choices": choices,
-        "scheme": scheme,
+        "scheme": Scheme(source.study),
         "table": preview.files[0].table if preview.files else None,
         "label_columns": roles.label if roles else [],
         "column_roles": [

@@ -37,7 +37,7 @@ class Import(models.Model):
     choices = models.JSONField(default=dict)
     # The ids of the labels, entities and annotators that it added, which go when it fails or is undone.
     made = models.JSONField(default=dict)
-    report = models.JSONField(null=True)
+    report = models.JSONField(default=dict)
     error = models.TextField(blank=True)
 
     # The random route: its seed, how many tweets it can reach, how many it has, and its place in Tweet.position.

@@ -29,6 +29,7 @@ _NAMES = {
     "language": "lang language",
 }
 PLAIN_NAMES = frozenset(name for names in _NAMES.values() for name in names.split())
+LONE_NAMES = frozenset(f"{_NAMES['text']} {_NAMES['target']} id tweetid".split())
 _ONE_OF_MANY = re.compile(r"(label|rating|sentiment|vote|annotation|annotator|rater|coder|judge|worker)\d+")
 _ABOUT_LABELS = re.compile(r"label|sentiment|polarity")
 # No model's label may become a vote or gold unless the user names its column.
@@ -72,6 +73,10 @@ def recognise(columns: list[str], sample: list[Cells], choices: Choices, is_labe
     # Machine-learning datasets call their label "target".
     if not (label or choices.target) and _holds(found["target"], sample, lambda v: is_label(v) or labels.is_code(v)):
         label, found["target"] = [found["target"]], ""
+    if len(label) > 1 and found["annotator"] and not choices.ignore_labels:
+        raise Refusal(
+            f"It has an annotator column and several label columns: {listed(label)}. Choose one with --label."
+        )
     if not found["target"]:
         found.update(start="", end="", spans="", concept="")
     if not found["text"] and len(columns) == 1 and not found["id"]:

@@ -9,6 +9,7 @@ from itertools import chain, islice
 from labeling.errors import Refusal
 from labeling.reading import grids, layouts, limits
 from labeling.reading.choices import Choices
+from labeling.reading.columns import LONE_NAMES, PLAIN_NAMES
 from labeling.reading.grids import Line
 from labeling.reading.records import LeftOut, Record, Table, quoted
 
@@ -24,7 +25,7 @@ csv.field_size_limit(limits.RECORD_CHARACTERS)
 def read_delimited(
     lines: Iterator[str], suffix: str, choices: Choices, names: Collection[str], share_read: Callable[[], float]
 ) -> Table:
-    first = list(islice(lines, _EXAMINED_LINES))
+    first = _first_lines(lines)
     if first and (_EXCEL_HINT.fullmatch(first[0]) or _FENCE.fullmatch(first[0])):
         first = ["\n", *(line for line in first[1:] if not _FENCE.fullmatch(line))]
     lines = chain(first, lines)
@@ -35,9 +36,19 @@ def read_delimited(
     else:
         bare = separator == "\t" and _has_bare_quotes(first)
         rows = _split(lines, separator) if bare else _parse(lines, separator, spaced=_is_spaced(first, separator))
-        table = grids.table_of(rows, "TSV" if separator == "\t" else "CSV", names, choices.no_header, share_read)
+        table = grids.table_of(rows, "TSV" if separator == "\t" else "CSV", names, choices, share_read)
     table.separator = next((name for name, sign in SEPARATORS.items() if sign == separator), separator)
     return table
+
+
+def _first_lines(lines: Iterator[str]) -> list[str]:
+    first, size = [], 0
+    for line in islice(lines, _EXAMINED_LINES):
+        first.append(line)
+        size += len(line)
+        if size > limits.MB:
+            break
+    return first
 
 
 def _chosen(given: str) -> str:
@@ -55,16 +66,25 @@ def _separator_of(first: list[str], names: Collection[str], commas_are_prose: bo
         if not top:
             return 0, False, 0
         place, known = grids.find_header(top, names)
-        if known and len(top[place][1]) > 1:
+        if separator == _NONE:
+            return grids.find_header(top, _lone(names))[1], False, 0.8
+        if known and len(top[place][1]) > 1 and 2 * sum(len(cells) > 1 for _, cells in top[place:]) >= len(top[place:]):
             return known + 1, False, 0
         rows = [grids.trimmed(cells) for _, cells in top]
-        if separator == _NONE:
-            return known if place == 0 or len(top) > place + 1 else 0, False, 0.8
         width, count = Counter(len(cells) for _, cells in top).most_common(1)[0]
         is_prose = separator != "\t" and (commas_are_prose or all(c.startswith(" ") for r in rows for c in r[1:]))
-        return 0, layouts.by_cells(rows) is not None, 0 if width == 1 or is_prose else count / len(top)
+        return (
+            0,
+            layouts.by_cells(rows, separator == "\t") is not None,
+            0 if width == 1 or is_prose else count / len(top),
+        )
 
     return max(SEPARATORS.values(), key=merit)
+
+
+def _lone(names: Collection[str]) -> set[str]:
+    """The names that could head a single column. A line that reads "Gold!" is a tweet."""
+    return set(names) - (PLAIN_NAMES - LONE_NAMES)
 
 
 def _is_spaced(first: list[str], separator: str) -> bool:
@@ -134,9 +154,9 @@ def _one_a_line(
     names: Collection[str],
     share_read: Callable[[], float],
 ) -> Table:
-    rows = _split if is_plain_text else _parse
+    rows, names = _split if is_plain_text else _parse, _lone(names)
     top = list(islice(rows(first, _NONE), grids.TOP_ROWS))
     if top and (choices.no_header or not grids.find_header(top, names)[1]):
         records: Iterator[Record | LeftOut] = ((n, {"text": _NONE.join(cells)}) for n, cells in rows(lines, _NONE))
         return Table("One tweet a line", ["text"], records, share_read, has_header=False)
-    return grids.table_of(rows(lines, _NONE), "One tweet a line", names, False, share_read)
+    return grids.table_of(rows(lines, _NONE), "One tweet a line", names, choices, share_read)

@@ -7,7 +7,9 @@ from itertools import chain, islice
 
 from labeling.errors import Refusal
 from labeling.reading import layouts, limits
+from labeling.reading.choices import Choices
 from labeling.reading.columns import plain
+from labeling.reading.layouts import Layout
 from labeling.reading.records import LeftOut, Record, Table
 
 Line = tuple[int, list[str]]
@@ -42,7 +44,7 @@ def find_header(top: list[Line], names: Collection[str]) -> tuple[int, int]:
 
 
 def table_of(
-    rows: Iterator[Line], format: str, names: Collection[str], no_header: bool, share_read: Callable[[], float]
+    rows: Iterator[Line], format: str, names: Collection[str], choices: Choices, share_read: Callable[[], float]
 ) -> Table:
     """`rows` holds no empty row. `names` are the plain column names to look for."""
     top = list(islice(rows, TOP_ROWS))
@@ -50,24 +52,30 @@ def table_of(
         raise Refusal("It is empty.")
     if max(len(cells) for _, cells in top) > limits.COLUMNS:
         raise Refusal(f"It has more than the limit of {limits.COLUMNS:,} columns.")
-    place, known = (0, 0) if no_header else find_header(top, names)
+    place, has_header, layout = _beginning(top, names, choices, is_tabbed=format == "TSV")
+    header = top[place][1] if has_header else []
+    columns = layout.columns or _distinct(header)
+    records = layout.convert(_named(chain(top[place + has_header :], rows), columns, header))
+    legend = dict(_LEGEND.findall(" ".join(cell for _, cells in top[:place] for cell in cells)))
+    return Table(
+        layout.name or format, columns, records, share_read, codes=layout.codes | legend, has_header=has_header
+    )
+
+
+def _beginning(top: list[Line], names: Collection[str], choices: Choices, is_tabbed: bool) -> tuple[int, bool, Layout]:
+    """The place of the table's first row, whether that is a header, and the layout."""
     cells = [trimmed(cells) for _, cells in top]
-    layout = layouts.by_header(cells[place]) if known else layouts.by_cells(cells)
-    if no_header and not layout:
-        layout = layouts.Layout("", layouts.name_by_content(cells))
-    if not known:
-        usual_width = Counter(map(len, cells)).most_common(1)[0][0]
-        place = 0 if no_header else next(n for n, row in enumerate(cells) if len(row) >= min(usual_width, 2))
-    has_header = bool(known) or not layout
-    columns = (layout and layout.columns) or _distinct(top[place][1])
-    body = chain(top[place + has_header :], rows)
-    records = _named(body, columns, top[place][1] if has_header else [])
-    table = Table(format, columns, records, share_read, has_header=has_header)
-    table.codes = dict(_LEGEND.findall(" ".join(chain.from_iterable(cells[:place]))))
-    if layout:
-        table.format, table.records = layout.name or format, layout.convert(records)
-        table.codes = layout.codes | table.codes
-    return table
+    # Once the user names the label's column, no published meaning is put on the others.
+    is_tabbed = is_tabbed and not choices.label
+    if choices.no_header:
+        return 0, False, layouts.by_cells(cells, is_tabbed) or Layout("", layouts.name_by_content(cells))
+    place, known = find_header(top, names)
+    if known:
+        return place, True, layouts.by_header(cells[place]) or Layout("", [])
+    usual_width = Counter(map(len, cells)).most_common(1)[0][0]
+    place = next(n for n, row in enumerate(cells) if len(row) >= min(usual_width, 2))
+    layout = layouts.by_cells(cells[place:], is_tabbed)
+    return place, layout is None, layout or Layout("", [])
 
 
 def _distinct(header: list[str]) -> list[str]:

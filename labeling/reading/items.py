@@ -93,7 +93,7 @@ def _unwrapped(item: Any) -> list[Any]:
 
 def _flat(item: Json, prefix: str = "", depth: int = 1) -> Cells:
     """Objects inside objects become columns such as user.name; lists stay JSON."""
-    cells = {}
+    cells: Cells = {}
     for key, value in item.items():
         if isinstance(value, dict) and depth < 3:
             cells |= _flat(value, f"{prefix}{key}.", depth + 1)

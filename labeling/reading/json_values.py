@@ -17,7 +17,7 @@ _SCRIPT = r"window\.YTD\.[\w.]+\s*=\s*"
 _OPENING = re.compile(rf'\ufeff?\s*({_SCRIPT}|\{{\s*"[^"\n]*"\s*:|\[\s*(\{{|\]\s*$|"[^"\n]*"\s*[,\]]))')
 _ARRAY = re.compile(rf"\ufeff?\s*({_SCRIPT})?\[")
 _WRAPPED_ARRAY = re.compile(r'"(data|tweets|statuses|results|items|records|rows|posts)"\s*:\s*\[')
-_BETWEEN = re.compile(r"[\s,\ufeff]*")
+_BETWEEN = re.compile(r"[\s,;\ufeff]*")
 # Hand-edited files hold raw tabs and line breaks in their strings.
 _DECODER = json.JSONDecoder(strict=False)
 
@@ -34,7 +34,7 @@ def values_in(text: TextIO) -> Values:
         text.seek(0)
         return _one_a_line(text)
     if len(head) == limits.RECORD_CHARACTERS // 2 and (array := _WRAPPED_ARRAY.search(head, 0, 10_000)):
-        return _stream(text, head, array.end(), in_array=True)
+        return _stream(text, head, array.end(), in_array=True, is_wrapped=True)
     return _stream(text, head, 0, in_array=False)
 
 
@@ -56,17 +56,18 @@ def _one_a_line(text: TextIO) -> Values:
                 yield LeftOut(number, "It is not valid JSON.")
 
 
-def _stream(text: TextIO, buffer: str, start: int, *, in_array: bool) -> Values:
+def _stream(text: TextIO, buffer: str, start: int, *, in_array: bool, is_wrapped: bool = False) -> Values:
     """Values that follow one another in `buffer` and then in `text`, each with the line it starts on."""
     line, counted = 1, 0
     while True:
         start = _BETWEEN.match(buffer, start).end()  # type: ignore[union-attr]
         line, counted = line + buffer.count("\n", counted, start), start
         if in_array and buffer.startswith("]", start):
-            if _ARRAY.match(buffer, start + 1):
-                start = buffer.index("[", start) + 1
-                continue
-            return
+            if is_wrapped:
+                return
+            following = _ARRAY.match(buffer, start + 1)
+            start, in_array = following.end() if following else start + 1, bool(following)
+            continue
         try:
             value, start = _DECODER.raw_decode(buffer, start)
         except RecursionError as error:

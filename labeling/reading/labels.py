@@ -81,7 +81,7 @@ class LabelReader:
         if is_code(label):
             raise Refusal(
                 f"Line {line} has the label code {quoted(label)}, and codes are never guessed. "
-                "Say what each one means in the preview, or as in --map 0=negative,4=positive."
+                "Say what each one means in the preview, or as in --map 0=negative,4=positive; or give --ignore-labels."
             )
         if not self.open_ended:
             raise Refusal(

@@ -10,6 +10,8 @@ from labeling.reading.records import LeftOut, Record
 
 Records = Iterator[Record | LeftOut]
 
+TOTALS = "STS-Gold totals"
+
 
 @dataclass(frozen=True)
 class Layout:
@@ -63,27 +65,27 @@ _BY_HEADER = {
     "id polarity tweet": Layout("STS-Gold tweets", [], labels.STS_GOLD_CODES),
     "entity entitysentiment tweetid": Layout("STS-Gold targets", [], labels.STS_GOLD_CODES),
     "date flag ids target text user": Layout("Sentiment140", [], labels.STS_GOLD_CODES),
-    "entity mixed negative neutral other positive": Layout("STS-Gold totals", []),
+    "entity mixed negative neutral other positive": Layout(TOTALS, []),
 }
-TOTALS = "STS-Gold totals"
 
 
 def by_header(names: list[str]) -> Layout | None:
     keys = [plain(name) for name in names if name.strip()]
     if keys == ["meanpos", "meanneg", "tweet"]:
         return _SS_TWEET
-    return next((layout for header, layout in _BY_HEADER.items() if set(header.split()) <= set(keys)), None)
+    columns = set(keys) - {"guarded"}
+    return next((layout for header, layout in _BY_HEADER.items() if set(header.split()) == columns), None)
 
 
-def by_cells(rows: list[list[str]]) -> Layout | None:
-    """The layout that most rows fit."""
-    for patterns, layout in _BY_CELLS:
-        if 2 * sum(fits(row, patterns) for row in rows) > len(rows):
+def by_cells(rows: list[list[str]], is_tabbed: bool) -> Layout | None:
+    """The layout that the first row and most others fit. All but Sentiment140 are published with tabs."""
+    for patterns, layout in _BY_CELLS if is_tabbed else _BY_CELLS[:1]:
+        if _fits(rows[0], patterns) and 2 * sum(_fits(row, patterns) for row in rows) > len(rows):
             return layout
     return _by_content(rows)
 
 
-def fits(row: list[str], patterns: list[str]) -> bool:
+def _fits(row: list[str], patterns: list[str]) -> bool:
     return len(row) == len(patterns) and all(re.fullmatch(p, c.strip()) for p, c in zip(patterns, row, strict=True))
 
 

@@ -11,7 +11,9 @@ FILES = 1000
 # A workbook is held in memory whole.
 WORKBOOK_BYTES = 256 * MB
 WORKBOOK_CELLS = 8_000_000
+# A line or one JSON value, which may be a whole page of tweets.
 RECORD_CHARACTERS = 8 * MB
+ROW_CHARACTERS = 100_000
 COLUMNS = 2000
 NESTING = 64
 TEXT_CHARACTERS = 25_000

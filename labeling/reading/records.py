@@ -7,6 +7,8 @@ from itertools import chain, islice
 from json import dumps
 from typing import Any, NamedTuple
 
+from labeling.reading import limits
+
 SAMPLE_ROWS = 500
 # A spreadsheet keeps 15 digits of a number.
 _EXACT_BELOW = 1e15
@@ -38,11 +40,20 @@ class Table:
     separator: str = ""
     sheets: list[str] = field(default_factory=list)
 
+    def __post_init__(self) -> None:
+        self.records = map(_within_limit, self.records)
+
     def peek(self) -> list[Cells]:
         """The first rows, which `records` will still yield."""
         first = list(islice(self.records, SAMPLE_ROWS))
         self.records = chain(first, self.records)
         return [record[1] for record in first if not isinstance(record, LeftOut)]
+
+
+def _within_limit(record: Record | LeftOut) -> Record | LeftOut:
+    if isinstance(record, LeftOut) or sum(map(len, record[1].values())) <= limits.ROW_CHARACTERS:
+        return record
+    return LeftOut(record[0], f"It is longer than the limit of {limits.ROW_CHARACTERS:,} characters.")
 
 
 def as_text(value: Any) -> str:

@@ -1,5 +1,6 @@
 """Any supported file as a table. The format is told by the content, whatever the file is called."""
 
+import os
 import re
 from collections.abc import Collection, Iterator
 from contextlib import ExitStack, contextmanager
@@ -80,7 +81,7 @@ def _text_table(path: Path, choices: Choices, names: Collection[str], stack: Exi
     text.seek(0)
 
     def share_read() -> float:
-        return text.buffer.tell() / size
+        return os.lseek(text.fileno(), 0, os.SEEK_CUR) / size
 
     if _MARKUP.match(head) or head.count("\0") > 8:
         raise Refusal("It is a web page or a binary file. Save the tweets as CSV, XLSX, JSON or Parquet.")

@@ -69,26 +69,22 @@ class TweetReader:
         roles = self.roles
         if not (roles.text or (roles.id and (roles.label or roles.target))):
             raise self.no_text()
-        known = set(self.table.columns)
+        filled = {column for cells in self.sample for column, cell in cells.items() if cell}
         for record in self.table.records:
             if isinstance(record, LeftOut):
                 yield record
                 continue
             line, cells = record
-            # JSON may bring a new key on any line.
-            if not known.issuperset(cells):
-                self.table.columns += [column for column in cells if column not in known]
-                known.update(cells)
-                self.sample.append(cells)
-                self.roles = self._recognise()
+            if not filled.issuperset(cells) and any(cell and name not in filled for name, cell in cells.items()):
+                self._recognise_again(line, cells, filled)
             try:
                 yield self._row(line, cells)
             except _Unusable as reason:
                 yield LeftOut(line, str(reason))
 
     def no_text(self) -> Refusal:
-        if not self.table.columns:
-            return Refusal("None of its first rows can be read.")
+        if not self.table.columns and isinstance(first := next(self.table.records, None), LeftOut):
+            return Refusal(f"None of its first rows can be read. Line {first.line}: {first.reason}")
         return Refusal(
             f"No column is plainly the text; it has {columns.listed(self.table.columns)}. "
             "Choose one in the preview or with --text, and give --no-header if the first row is a tweet."
@@ -108,6 +104,18 @@ class TweetReader:
         if len(self.table.columns) > limits.COLUMNS:
             raise Refusal(f"It has more than the limit of {limits.COLUMNS:,} columns.")
         return columns.recognise(self.table.columns, self.sample, self.choices, lambda v: bool(self.labels.find(v)))
+
+    def _recognise_again(self, line: int, cells: Cells, filled: set[str]) -> None:
+        """A column may get its first value, and JSON a new key, on any line."""
+        self.table.columns += [column for column in cells if column not in self.table.columns]
+        self.sample.append(cells)
+        before, self.roles = self.roles.label, self._recognise()
+        after = self.roles.label
+        if filled & set(before) != filled & set(after) or (len(before) == 1 < len(after) and before[0] in filled):
+            raise Refusal(
+                f"From line {line} on, {columns.listed(after)} hold labels. Name the label columns with --label."
+            )
+        filled.update(column for column, cell in cells.items() if cell)
 
     def _row(self, line: int, cells: Cells) -> Row:
         roles = self.roles

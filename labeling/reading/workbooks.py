@@ -2,6 +2,7 @@
 
 import re
 import zipfile
+import zlib
 from collections.abc import Collection, Iterator
 from itertools import islice
 from pathlib import Path
@@ -14,7 +15,9 @@ from labeling.reading.choices import Choices
 from labeling.reading.columns import listed
 from labeling.reading.records import Table, as_text, quoted
 
-_CELL_PLACE = re.compile(rb"""\br=["']([A-Z]{1,3})(\d+)""")
+_CELL_PLACE = re.compile(rb"""r=["']([A-Z]{1,3})(\d{1,12})""")
+_SHARED_TEXT = re.compile(rb"<si>(?:[^<]++|<(?!/?si>))*+")
+_SHARED_CELL = re.compile(rb't="s"[^<]*<v>(\d{1,12})')
 
 
 def read_workbook(path: Path, choices: Choices, names: Collection[str]) -> Table:
@@ -23,7 +26,7 @@ def read_workbook(path: Path, choices: Choices, names: Collection[str]) -> Table
         with path.open("rb") as file:
             workbook = CalamineWorkbook.from_filelike(file)
         sheet = _sheet(workbook, choices.sheet, names)
-    except (CalamineError, zipfile.BadZipFile) as error:
+    except (CalamineError, zipfile.BadZipFile, zlib.error) as error:
         raise Refusal(f"It cannot be read as a workbook: {error}.") from error
     reached = 0
 
@@ -33,7 +36,7 @@ def read_workbook(path: Path, choices: Choices, names: Collection[str]) -> Table
             reached = row[0]
             yield row
 
-    table = grids.table_of(rows(), "XLSX", names, choices.no_header, lambda: reached / (sheet.total_height + 1))
+    table = grids.table_of(rows(), "XLSX", names, choices, lambda: reached / (sheet.total_height + 1))
     table.sheets = [sheet.name, *(name for name in workbook.sheet_names if name != sheet.name)]
     return table
 
@@ -59,21 +62,24 @@ def _rows(sheet: CalamineSheet) -> Iterator[grids.Line]:
 
 
 def _check_size(path: Path) -> None:
-    """A sheet is loaded as a full rectangle, so one far-off cell would take all memory."""
+    """A sheet is loaded as a full rectangle of copied texts, so a small file could take all memory."""
+    too_large = Refusal(f"It unpacks to more than the limit of {limits.WORKBOOK_BYTES // limits.MB} MB. Use CSV.")
     with zipfile.ZipFile(path) as archive:
         if sum(member.file_size for member in archive.infolist()) > limits.WORKBOOK_BYTES:
-            raise Refusal(f"It unpacks to more than the limit of {limits.WORKBOOK_BYTES // limits.MB} MB. Use CSV.")
-        for name in archive.namelist():
-            if name.startswith("xl/worksheets/") and _cells_spanned(archive, name) > limits.WORKBOOK_CELLS:
+            raise too_large
+        shared = [archive.read(name) for name in archive.namelist() if name.lower() == "xl/sharedstrings.xml"]
+        lengths = [text.end() - text.start() for xml in shared for text in _SHARED_TEXT.finditer(xml)]
+        for xml in (archive.read(name) for name in archive.namelist() if name.startswith("xl/worksheets/")):
+            if _cells_spanned(xml) > limits.WORKBOOK_CELLS:
                 raise Refusal(f"A sheet spans more than the limit of {limits.WORKBOOK_CELLS:,} cells. Use CSV.")
+            used = (int(cell[1]) for cell in _SHARED_CELL.finditer(xml))
+            if sum(lengths[number] for number in used if number < len(lengths)) > limits.WORKBOOK_BYTES:
+                raise too_large
 
 
-def _cells_spanned(archive: zipfile.ZipFile, name: str) -> int:
-    columns, height, block = {b"A"}, 0, b""
-    with archive.open(name) as xml:
-        while more := xml.read(limits.MB):
-            block = block[-20:] + more
-            places = _CELL_PLACE.findall(block)
-            columns.update(column for column, _ in places)
-            height = max([height, *(int(row) for _, row in places)])
+def _cells_spanned(xml: bytes) -> int:
+    columns, height = {b"A"}, 0
+    for place in _CELL_PLACE.finditer(xml):
+        columns.add(place[1])
+        height = max(height, int(place[2]))
     return height * max(sum((c - 64) * 26**n for n, c in enumerate(reversed(column))) for column in columns)

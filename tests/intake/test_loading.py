@@ -175,7 +175,7 @@ def test_the_studys_entities_are_found_in_new_tweets_and_known_by_their_aliases(
 
 
 def test_exported_gold_is_a_decision_only_without_its_votes(study, write):
-    gold = write("id,text,label,reached\n1,Good,pos,unanimous\n2,Bad,neg,unanimous\n3,Hm,neu,decision\n")
+    gold = write("id,text,label,reached\n1,Good,pos,votes\n2,Bad,neg,votes\n3,Hm,neu,decision\n")
     votes = write("tweet_id,annotator,label,counted\n1,a,pos,true\n3,a,pos,true\n2,a,pos,false\n", "votes.csv")
     assert counts(import_paths("demo", [votes, gold], Choices()), "votes", "skipped") == [2, 1]
     assert list(Question.objects.order_by("pk").values_list("state", flat=True)) == ["agreed", "decided", "decided"]

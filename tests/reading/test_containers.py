@@ -95,3 +95,9 @@ def test_a_file_or_a_line_over_the_limit_is_refused(read, monkeypatch):
 
 def test_a_text_over_the_limit_is_left_out(read):
     assert "25,000 characters" in read("id,text\n1," + "a" * 25_001)[0].reason
+
+
+def test_a_workbook_that_repeats_a_long_text_past_the_limit_is_refused(read, monkeypatch):
+    monkeypatch.setattr(limits, "WORKBOOK_BYTES", limits.MB)
+    with pytest.raises(Refusal, match="unpacks to more than"):
+        read(workbook({"A": {"A1": ["a" * 30_000] * 50}}), "a.xlsx")

@@ -75,8 +75,15 @@ def test_rows_left_out_carry_their_line_in_the_file(read):
 
 @pytest.mark.parametrize("name", ["a.txt", "a.csv"])
 def test_one_tweet_a_line_is_not_split_at_commas(read, name):
-    lines = ["Well, that was good", "Sadly, it rains", "#sun, at last"]
+    lines = ["Gold!", "Well, that was good", "Read my, post", "It rains", "No commas", "#sun"]
     assert [row.text for row in read("\n".join(lines), name)] == lines
+
+
+def test_an_unknown_header_is_not_taken_for_a_tweet(read):
+    content = "Nummer\tStimmung\tBeitrag\n100001\tpositive\tGut\n100002\tnegative\tSchlecht\n"
+    with pytest.raises(Refusal, match="No column is plainly the text"):
+        read(content, "a.tsv")
+    assert [row.text for row in read(content, "a.tsv", text="beitrag")] == ["Gut", "Schlecht"]
 
 
 def test_sentiment140_is_known_without_a_header(read):

@@ -11,6 +11,7 @@ LINES = "\n".join(map(json.dumps, ROWS))
 FORMS = {
     "lines": LINES,
     "array": json.dumps(ROWS, indent=2),
+    "an array, then more": json.dumps(ROWS[:1]) + json.dumps(ROWS[1]),
     "wrapped": json.dumps({"count": 2, "tweets": ROWS}, indent=2),
     "wrapped on one line": json.dumps({"data": ROWS}),
     "objects in a row": "\n".join(json.dumps(row, indent=2) for row in ROWS),

@@ -60,3 +60,10 @@ def test_offsets_that_miss_the_target_leave_the_row_out(read, offsets):
 def test_offsets_slice_out_the_mention_however_they_were_counted(before, coding):
     text, start = f"{before} Pixel, yes", len(f"{before} ".encode(coding[0])) // coding[1]
     assert mentions.from_offsets("pixel", text, str(start), str(start + 5)) == [(len(before) + 1, len(before) + 6)]
+
+
+def test_an_annotator_who_starts_late_in_a_wide_file_is_not_lost(read):
+    rows = read("text,first,second,third\n" + "Hi,pos,neg,\n" * 600 + "Bye,,,neu\n")
+    assert rows[-1].votes == (("third", "neutral"),)
+    with pytest.raises(Refusal, match=r"line 602.*--label"):
+        read("text,first,second\n" + "Hi,pos,\n" * 600 + "Bye,,neu\n")
