@@ -134,7 +134,7 @@ class Migration(migrations.Migration):
                 ("uploads", models.JSONField(default=list)),
                 ("choices", models.JSONField(default=dict)),
                 ("made", models.JSONField(default=dict)),
-                ("report", models.JSONField(null=True)),
+                ("report", models.JSONField(default=dict)),
                 ("error", models.TextField(blank=True)),
                 ("seed", models.PositiveIntegerField(default=labeling.models.studies.new_seed)),
                 ("size", models.PositiveIntegerField(default=0)),
