@@ -14,7 +14,9 @@ from labeling.models import Study
 # The tweets page's filter for each field of a row.
 FILTERS = {
     **{field: field for field in ("annotator", "entity", "version", "since", "until", "route", "disagree")},
-    "partner": "annotator", "label_name": "label", "versus_name": "label",
+    "partner": "annotator",
+    "label_name": "label",
+    "versus_name": "label",
 }
 SHADES = 4
 

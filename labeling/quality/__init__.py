@@ -1,0 +1,1 @@
+"""How annotators do on practice cards and hidden checks."""

@@ -1,0 +1,53 @@
+"""One question, as a reviewer may see it."""
+
+from dataclasses import dataclass, field
+
+from django.shortcuts import get_object_or_404
+
+from labeling.models import Card, Decision, Member, Question, Vote
+from labeling.queue.blindness import locked_questions, reveal
+
+State = Question.State
+
+
+@dataclass(frozen=True)
+class Case:
+    question: Question
+    # The member could still answer it, so its votes, notes and decisions are left out until they ask.
+    hidden: bool = False
+    votes: list[Vote] = field(default_factory=list)
+    skips: list[Card] = field(default_factory=list)
+    decisions: list[Decision] = field(default_factory=list)
+
+    @property
+    def decision(self) -> Decision | None:
+        return next((decision for decision in self.decisions if decision.undone_at is None), None)
+
+
+def question_or_404(member: Member, pk: int) -> Question:
+    return get_object_or_404(Question.objects.included(member.study).select_related("tweet", "entity"), pk=pk)
+
+
+def open_case(member: Member, question: Question) -> Case:
+    """Seeing the votes locks the member's own, on this question alone."""
+    if _collects_votes(question) and not locked_questions(member, [question]):
+        return Case(question, hidden=True)
+    reveal(member, [question.pk])
+    votes = Vote.objects.visible().filter(question=question, kind__in=[Vote.Kind.COUNTED, Vote.Kind.SURPLUS])
+    skips = question.tweet.cards.filter(state=Card.State.SKIPPED, kind=Card.Kind.REGULAR).select_related("member")
+    return Case(
+        question,
+        votes=list(votes.select_related("member", "label").order_by("pk")),
+        skips=[card for card in skips.order_by("pk") if question.pk in card.question_ids],
+        decisions=list(question.decisions.select_related("member", "label").order_by("-pk")),
+    )
+
+
+def counts(vote: Vote) -> bool:
+    return vote.kind == Vote.Kind.COUNTED and not vote.member.set_aside
+
+
+def _collects_votes(question: Question) -> bool:
+    if question.state == State.DECIDED:
+        return question.slots.filter(free_from__isnull=False).exists()
+    return question.state in (State.WAITING, State.OPEN)
