@@ -20,7 +20,7 @@ def add_target(member: Member, card: Card, start: int, end: int, entity: str) ->
     if target.pk in card.question_ids:
         return
     if card.kind == Card.Kind.REGULAR:
-        if not slots.offered_to(member, any_pass=True).filter(question=target).exists():
+        if target.pk not in slots.questions_offered(member, card.tweet_id, any_pass=True):
             raise Conflict(f'"{target.entity}" is already a target here, and does not need your answer on this card.')
         # A finished card holds no lease: its revised answer takes a slot, or the target comes on a new card.
         if card.state == Card.State.OPEN:

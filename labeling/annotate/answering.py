@@ -2,11 +2,13 @@
 
 from dataclasses import dataclass, field
 
+from django.db.models import QuerySet
 from django.utils import timezone
 
 from labeling.annotate.cards import questions_on
 from labeling.errors import Conflict, Refusal
 from labeling.models import Abstention, Card, Guidelines, Label, Member, PastVote, Question, Slot, Vote
+from labeling.models.prepared import prepared
 from labeling.queue import slots
 from labeling.queue.blindness import locked_questions
 from labeling.queue.settling import settle
@@ -62,7 +64,7 @@ class _Ballot:
         self.member, self.card, self.answer, self.questions = member, card, answer, questions
         self.ids = [question.pk for question in questions]
         self.note = card.note if answer.note is None else answer.note
-        self.votes = {vote.question_id: vote for vote in Vote.objects.filter(question__in=self.ids, member=member)}
+        self.votes = {vote.question_id: vote for vote in _own_votes(member.pk, self.ids)}
 
     def would_change(self, question: Question, label: Label | None) -> bool:
         vote = self.votes.get(question.pk)
@@ -137,6 +139,15 @@ class _Ballot:
 
     def _guidelines_version(self) -> int:
         """The version on the annotator's screen, which may be older than the one just published."""
-        versions = Guidelines.objects.filter(study=self.member.study).values_list("version", flat=True)
-        latest = versions.latest()
+        (latest,) = _latest_guidelines(self.member.study_id)
         return min(self.answer.guidelines or latest, latest)
+
+
+@prepared
+def _own_votes(member: int, question_ids: list[int]) -> QuerySet[Vote]:
+    return Vote.objects.filter(question__in=question_ids, member=member)
+
+
+@prepared
+def _latest_guidelines(study: int) -> QuerySet[Guidelines, int]:
+    return Guidelines.objects.filter(study=study).order_by("-version").values_list("version", flat=True)[:1]

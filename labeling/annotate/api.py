@@ -1,5 +1,6 @@
 from typing import Any
 
+from django.db.models import QuerySet
 from django.http import Http404
 from drf_spectacular.utils import extend_schema
 from rest_framework.request import Request
@@ -11,6 +12,7 @@ from labeling.annotate.answering import Answer, record_answer
 from labeling.annotate.cards import finished_cards, present, present_with_answers
 from labeling.annotate.practice import feedback_on
 from labeling.models import Card, Role
+from labeling.models.prepared import prepared
 from labeling.queue.dealing import change_pass, hand_of
 from labeling.web.api import StudyView, validated
 
@@ -84,7 +86,11 @@ class Cards(StudyView):
         return validated(serializers.AheadSerializer, query)["ahead"] if query else 0
 
     def _own_card(self, pk: int) -> Card:
-        try:
-            return Card.objects.get(pk=pk, member=self.member)
-        except Card.DoesNotExist:
-            raise Http404(f"You have no card {pk} in this study.") from None
+        if pk < 2**63 and (cards := _card(self.member.pk, pk)):
+            return cards[0]
+        raise Http404(f"You have no card {pk} in this study.")
+
+
+@prepared
+def _card(member: int, pk: int) -> QuerySet[Card]:
+    return Card.objects.filter(pk=pk, member=member)

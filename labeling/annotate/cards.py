@@ -6,6 +6,7 @@ from typing import Any
 from django.db.models import QuerySet
 
 from labeling.models import NOT_THIS_ENTITY, Card, Label, Member, Question, Vote
+from labeling.models.prepared import prepared
 from labeling.queue.blindness import locked_questions
 
 
@@ -17,8 +18,12 @@ def finished_cards(member: Member) -> QuerySet[Card]:
 def questions_on(cards: Sequence[Card]) -> dict[int, Question]:
     """By the id that the cards know. A target whose entity was merged stands for the one that it became."""
     ids = [pk for card in cards for pk in card.question_ids]
-    questions = Question.objects.filter(pk__in=ids).select_related("entity")
-    return {question.pk: _after_merges(question) for question in questions}
+    return {question.pk: _after_merges(question) for question in _questions(ids)}
+
+
+@prepared
+def _questions(ids: list[int]) -> QuerySet[Question]:
+    return Question.objects.filter(pk__in=ids).select_related("entity")
 
 
 def _after_merges(question: Question) -> Question:
@@ -32,7 +37,7 @@ def name_of(label: Label | None) -> str:
 
 
 def present(cards: Sequence[Card]) -> list[dict[str, Any]]:
-    questions = questions_on(cards) if cards else {}
+    questions = questions_on(cards)
     return [_present(card, {pk: questions[pk] for pk in card.question_ids if pk in questions}) for card in cards]
 
 

@@ -15,7 +15,7 @@ class AheadSerializer(Plain):
 
 
 class AnswerSerializer(Plain):
-    card = serializers.IntegerField()
+    card = serializers.IntegerField(min_value=0)
     label = serializers.CharField(required=False, allow_null=True, allow_blank=True)  # type: ignore[assignment]
     targets = serializers.DictField(child=serializers.CharField(), required=False, help_text="Labels by target id.")
     skip = serializers.BooleanField(required=False)

@@ -1,11 +1,13 @@
 import secrets
 from collections.abc import Iterator
 from contextlib import contextmanager
+from datetime import datetime
 
 from django.db import connection, models, transaction
 from django.db.models import F
 from django.utils import timezone
 
+from labeling.models.prepared import Update, prepared_update
 from learning.routes import RANDOM_PERCENT, RANDOM_START
 
 __all__ = ["NOT_THIS_ENTITY", "Guidelines", "Label", "Polarity", "Snapshot", "Study"]
@@ -58,7 +60,12 @@ class Study(models.Model):
 
     def touch(self) -> None:
         """Mark the stored figures and the model as out of date."""
-        Study.objects.filter(pk=self.pk).update(revision=F("revision") + 1, changed_at=timezone.now())
+        _touch(self.pk, timezone.now())
+
+
+@prepared_update
+def _touch(study: int, now: datetime) -> Update:
+    return Study.objects.filter(pk=study), {"revision": F("revision") + 1, "changed_at": now}
 
 
 class Polarity(models.TextChoices):

@@ -22,8 +22,11 @@ class TweetQuerySet(models.QuerySet["Tweet"]):
 
     def eligible(self, study: Study) -> "TweetQuerySet":
         """What the random and the uncertain route may serve: one of each group, within the draw."""
+        return self.servable(within_draw=bool(study.draw))
+
+    def servable(self, within_draw: bool) -> "TweetQuerySet":
         tweets = self.filter(excluded=False, is_copy=False)
-        return tweets.filter(drawn=True) if study.draw else tweets
+        return tweets.filter(drawn=True) if within_draw else tweets
 
 
 class Tweet(models.Model):

@@ -2,9 +2,10 @@
 
 from collections.abc import Collection, Iterable
 
-from django.db.models import Max
+from django.db.models import Max, QuerySet
 
 from labeling.models import Abstention, Member, Question, Slot
+from labeling.models.prepared import prepared
 from labeling.queue import slots
 from labeling.queue.settling import CHUNK, settle
 
@@ -16,7 +17,7 @@ def reveal(member: Member, question_ids: Iterable[int]) -> None:
     ids = list(question_ids)
     for start in range(0, len(ids), CHUNK):
         chunk = set(ids[start : start + CHUNK])
-        if unseen := chunk - _revealed(member, chunk):
+        if unseen := chunk.difference(_revealed(member.pk, chunk)):
             _reveal(member, unseen)
 
 
@@ -43,9 +44,10 @@ def reveal_every_tweet(member: Member) -> None:
 def locked_questions(member: Member, questions: Collection[Question]) -> set[int]:
     """The ids of those on which the member's own vote can no longer be given or changed."""
     predicted = {question.pk for question in questions if question.tweet_id <= member.unblinded_through}
-    return predicted | _revealed(member, [question.pk for question in questions])
+    return predicted.union(_revealed(member.pk, [question.pk for question in questions]))
 
 
-def _revealed(member: Member, ids: Collection[int]) -> set[int]:
+@prepared
+def _revealed(member: int, ids: Collection[int]) -> QuerySet[Abstention, int]:
     rows = Abstention.objects.filter(question__in=ids, member=member, reason=REVEALED)
-    return set(rows.values_list("question", flat=True))
+    return rows.values_list("question", flat=True)

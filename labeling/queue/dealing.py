@@ -1,11 +1,13 @@
 """Deal cards. Started tweets are finished first, and a new one is started rather than wait for a colleague."""
 
-from datetime import timedelta
+from datetime import datetime, timedelta
 
+from django.db.models import QuerySet
 from django.utils import timezone
 
 from labeling.errors import Forbidden, Refusal
-from labeling.models import Card, Member, Question
+from labeling.models import Card, Member, Question, Tweet
+from labeling.models.prepared import prepared
 from labeling.queue import slots
 from labeling.queue.checks import decided_questions, quality_card_due
 from labeling.queue.starting import start_next_tweet
@@ -48,11 +50,11 @@ def give_back_cards(member: Member) -> None:
 
 
 def _cards_still_held(member: Member) -> list[Card]:
-    cards = list(Card.objects.filter(member=member, state=Card.State.OPEN).select_related("tweet").order_by("pk"))
+    cards = _open_cards(member.pk)
     if not cards:
         return []
     question_ids = [pk for card in cards for pk in card.question_ids]
-    held = set(slots.held_by(member, question_ids).values_list("question", flat=True))
+    held = set(slots.questions_held(member.pk, question_ids))
     for card in cards:
         if card.tweet.excluded or (card.kind == Card.Kind.REGULAR and not held.issuperset(card.question_ids)):
             _lapse(member, card)
@@ -88,32 +90,31 @@ def _deal_quality_card(member: Member, hand: list[Card]) -> Card | None:
 
 
 def _deal(member: Member) -> Card | None:
-    tweet_id = _started_tweet_since_bookmark(member) or _new_tweet(member) or _any_started_tweet(member)
+    # The last look goes behind the bookmark too, in case two servers' clocks disagree.
+    tweet_id = _started_tweet(member, member.caught_up_to) or _new_tweet(member) or _started_tweet(member, None)
     if tweet_id is None:
         return None
     until = timezone.now() + slots.LEASE
-    offered = slots.offered_to(member).filter(question__tweet=tweet_id).values_list("question", flat=True)
-    question_ids = [pk for pk in sorted(set(offered)) if slots.claim(member, pk, until)]
-    return Card.objects.create(member=member, tweet_id=tweet_id, question_ids=question_ids, leased_until=until)
+    question_ids = [pk for pk in slots.questions_offered(member, tweet_id) if slots.claim(member, pk, until)]
+    return Card.objects.create(member=member, tweet=_tweet(tweet_id)[0], question_ids=question_ids, leased_until=until)
 
 
-def _started_tweet_since_bookmark(member: Member) -> int | None:
-    """The bookmark spares a fast annotator from passing every slot that waits for slower ones."""
-    offered = slots.offered_to(member)
-    if member.caught_up_to:
-        offered = offered.filter(free_from__gte=member.caught_up_to)
-    tweet_id, free_from = offered.values_list("question__tweet", "free_from").first() or (None, timezone.now())
-    if member.caught_up_to is None or free_from - member.caught_up_to > BOOKMARK_STEP:
-        member.caught_up_to = free_from
-        Member.objects.filter(pk=member.pk).update(caught_up_to=free_from)
-    return tweet_id
+def _started_tweet(member: Member, since: datetime | None) -> int | None:
+    """Moves the member's bookmark, which spares a fast annotator from passing every slot that waits for slower ones."""
+    looked_at = timezone.now()
+    offer = slots.first_offer(member, since)
+    reached = offer.free_from if offer else looked_at
+    if member.caught_up_to is None or abs(reached - member.caught_up_to) > BOOKMARK_STEP:
+        member.caught_up_to = reached
+        member.save(update_fields=["caught_up_to"])
+    return offer.tweet_id if offer else None
 
 
 def _new_tweet(member: Member) -> int | None:
     for _ in range(MAX_STARTS):
         if not _could_answer_a_new_tweet(member) or (tweet := start_next_tweet(member.study)) is None:
             return None
-        if slots.offered_to(member).filter(question__tweet=tweet).exists():
+        if slots.questions_offered(member, tweet.pk):
             return tweet.pk
     return None
 
@@ -125,6 +126,11 @@ def _could_answer_a_new_tweet(member: Member) -> bool:
     return member.current_pass != Member.Pass.TARGETS or study.questions.filter(state=Question.State.WAITING).exists()
 
 
-def _any_started_tweet(member: Member) -> int | None:
-    """Looks behind the bookmark too, in case two servers' clocks disagree."""
-    return slots.offered_to(member).values_list("question__tweet", flat=True).first()
+@prepared
+def _open_cards(member: int) -> QuerySet[Card]:
+    return Card.objects.filter(member=member, state=Card.State.OPEN).select_related("tweet").order_by("pk")
+
+
+@prepared
+def _tweet(pk: int) -> QuerySet[Tweet]:
+    return Tweet.objects.filter(pk=pk)

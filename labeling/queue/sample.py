@@ -1,47 +1,39 @@
 """The random route: each import's seeded order, and the sample that it builds up."""
 
+from typing import Any
+
 from django.db.models import Exists, F, OuterRef, Q, QuerySet
 
 from labeling.models import Import, Question, Study, Tweet
+from labeling.models.prepared import Update, prepared, prepared_update
 from labeling.queue.settling import settle_all
 
 END = 1.0
 
 
-def with_unasked_questions(study: Study, tweets: QuerySet[Tweet]) -> QuerySet[Tweet]:
-    """Those with a question that the study asks, and that has been neither asked nor imported with labels."""
+def has_unasked_question(asks_tweets: bool, asks_targets: bool) -> Q:
+    """The tweet has a question that the study asks, and that was neither asked nor imported with labels."""
     own_question = Question.objects.filter(tweet=OuterRef("pk"), entity=None).exclude(route="")
     waiting_target = Question.objects.filter(tweet=OuterRef("pk"), entity__isnull=False, state=Question.State.WAITING)
-    unasked = Q(pk__in=[])
-    if study.asks_tweets:
-        # Only a tweet with a route can have a question that has one; this spares most rows the look-up.
-        unasked |= Q(route="") | Q(~Exists(own_question))
-    if study.asks_targets:
-        unasked |= Q(Exists(waiting_target))
-    return tweets.filter(unasked)
+    # Only a tweet with a route can have a question that has one; this spares most rows the look-up.
+    unasked = Q(route="") | Q(~Exists(own_question)) if asks_tweets else Q()
+    return unasked | Q(Exists(waiting_target)) if asks_targets else unasked
 
 
 def reach_next_tweet(study: Study) -> Tweet | None:
     """Move on to the next tweet with something to ask, in the import that has been sampled least."""
-    imports = study.imports.finished().filter(reached__lt=END).only("study", "size", "sampled", "reached")
-    for source in sorted(imports, key=lambda source: (source.sampled / max(source.size, 1), source.pk)):
-        ahead = Tweet.objects.eligible(study).filter(source=source, position__gte=source.reached)
-        tweet = with_unasked_questions(study, ahead.filter(started=False)).order_by("position").first()
-        _advance(study, source, ahead, tweet)
+    for source in sorted(_unexhausted(study.pk), key=lambda source: (source.sampled / max(source.size, 1), source.pk)):
+        order = (source.pk, source.reached, bool(study.draw))
+        tweet = next(iter(_first_unasked(*order, study.asks_tweets, study.asks_targets)), None)
+        place = tweet.position if tweet else END
+        _move_on(source.pk, place, _join_sample(*order, place, tweet and tweet.pk))
+        if study.votes_on_demand:
+            passed = _ahead(*order).filter(position__lte=place, started=True)
+            settle_all(study, Question.objects.filter(tweet__in=passed, on_demand=True))
         if tweet:
             tweet.in_sample = True
             return tweet
     return None
-
-
-def _advance(study: Study, source: Import, ahead: QuerySet[Tweet], tweet: Tweet | None) -> None:
-    """The tweet joins the sample, and so do the started and labelled ones that the order passed on the way."""
-    place = tweet.position if tweet else END
-    reached = ahead.filter(~Q(route="") | Q(pk=tweet.pk if tweet else 0), position__lte=place)
-    joined = reached.filter(in_sample=False).update(in_sample=True)
-    Import.objects.filter(pk=source.pk).update(reached=place, sampled=F("sampled") + joined)
-    if study.votes_on_demand:
-        settle_all(study, Question.objects.filter(tweet__in=reached, on_demand=True))
 
 
 def rewind(study: Study) -> None:
@@ -49,5 +41,36 @@ def rewind(study: Study) -> None:
     for source in study.imports.finished():
         tweets = Tweet.objects.eligible(study).filter(source=source)
         size, sampled = tweets.count(), tweets.filter(in_sample=True).count()
-        exhausted = sampled == size and not with_unasked_questions(study, tweets.filter(started=False)).exists()
+        unasked = tweets.filter(has_unasked_question(study.asks_tweets, study.asks_targets), started=False)
+        exhausted = sampled == size and not unasked.exists()
         study.imports.filter(pk=source.pk).update(size=size, sampled=sampled, reached=END if exhausted else 0)
+
+
+def _ahead(source: int, reached: float, has_draw: bool) -> QuerySet[Tweet]:
+    return Tweet.objects.servable(within_draw=has_draw).filter(source=source, position__gte=reached)
+
+
+@prepared
+def _unexhausted(study: int) -> QuerySet[Import, Any]:
+    imports = Import.objects.finished().filter(study=study, reached__lt=END)
+    return imports.values_list("pk", "size", "sampled", "reached", named=True)
+
+
+@prepared
+def _first_unasked(
+    source: int, reached: float, has_draw: bool, asks_tweets: bool, asks_targets: bool
+) -> QuerySet[Tweet]:
+    unasked = _ahead(source, reached, has_draw).filter(has_unasked_question(asks_tweets, asks_targets), started=False)
+    return unasked.order_by("position")[:1]
+
+
+@prepared_update
+def _join_sample(source: int, reached: float, has_draw: bool, place: float, tweet: int | None) -> Update:
+    """The tweet joins, and so do the started and labelled ones that the order passed on its way there."""
+    joining = _ahead(source, reached, has_draw).filter(~Q(route="") | Q(pk=tweet), position__lte=place, in_sample=False)
+    return joining, {"in_sample": True}
+
+
+@prepared_update
+def _move_on(source: int, place: float, joined: int) -> Update:
+    return Import.objects.filter(pk=source), {"reached": place, "sampled": F("sampled") + joined}

@@ -3,8 +3,11 @@
 import re
 from collections.abc import Iterable
 
+from django.db.models import QuerySet
+
 from labeling.errors import Refusal
 from labeling.models import NOT_THIS_ENTITY, Decision, Event, Label, Member, PastVote, Polarity, Study, Vote
+from labeling.models.prepared import prepared
 
 DEFAULT_LABELS = ("negative", "neutral", "positive", "mixed", "other")
 MAX_LABELS = 30
@@ -26,11 +29,16 @@ def polarity_of(name: str) -> str:
     return next((polarity.value for polarity, words in POLARITY_WORDS.items() if label_key(name) in words), "")
 
 
+@prepared
+def _labels_of(study: int) -> QuerySet[Label]:
+    return Label.objects.filter(study=study)
+
+
 class Scheme:
     """All of a study's labels, retired ones too, read once."""
 
     def __init__(self, study: Study) -> None:
-        self.labels = list(Label.objects.filter(study=study))
+        self.labels = _labels_of(study.pk)
         self.offered = [label for label in self.labels if not label.retired]
         self.by_id = {label.pk: label for label in self.labels}
         self._by_key = {label_key(name): label for label in self.labels for name in label.former_names}

@@ -6,11 +6,13 @@ from typing import Any
 
 from django.contrib.auth.decorators import login_required
 from django.contrib.auth.models import User
+from django.db.models import QuerySet
 from django.http import Http404, HttpRequest, HttpResponseBase
 from django.views.decorators.http import require_http_methods
 
 from labeling.errors import Forbidden
 from labeling.models import Member, Role
+from labeling.models.prepared import prepared
 
 View = Callable[..., HttpResponseBase]
 
@@ -24,15 +26,17 @@ FORM = GET + POST
 
 def member_with_role(user: Any, slug: str, role: Role) -> Member:
     """The user's membership. To outsiders a study does not exist."""
-    try:
-        member = Member.objects.select_related("study").get(user=user, study__slug=slug)
-    except Member.DoesNotExist:
-        member = None
-    if member is None or member.state == Member.State.REMOVED:
+    member = next(iter(_membership(user.pk, slug)), None)
+    if member is None:
         raise Http404("There is no such study, or you are not a member of it.")
     if not member.may_act_as(role):
         raise Forbidden(f"This needs the {role} role, and yours is {member.role}.")
     return member
+
+
+@prepared
+def _membership(user: int, slug: str) -> QuerySet[Member]:
+    return Member.objects.present().filter(user=user, study__slug=slug).select_related("study")
 
 
 def for_anyone(methods: tuple[str, ...] = GET) -> Callable[[View], View]:

@@ -3,6 +3,7 @@
 from http import HTTPStatus
 from typing import Any
 
+from django.core.exceptions import DisallowedHost
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.template.loader import render_to_string
 
@@ -22,7 +23,9 @@ def error_response(request: HttpRequest, status: int, code: str, message: str) -
 
 
 def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
-    message = "The request is malformed or too large, or names a host that this server does not answer for."
+    message = "The request is malformed or too large."
+    if isinstance(exception, DisallowedHost):
+        message = "This server does not answer to that name. Set GOLDFINCH_URL or GOLDFINCH_HOSTS, or use --host."
     return error_response(request, 400, "bad_request", message)
 
 

@@ -4,12 +4,14 @@ from typing import IO, Any
 
 import orjson
 from django.contrib.auth.models import User
+from django.db.models import QuerySet
 from django.http import Http404
 from rest_framework import authentication, exceptions, pagination, parsers, views
 from rest_framework.response import Response
 
 from labeling.errors import as_refusal
 from labeling.models import ApiToken, digest_of
+from labeling.models.prepared import prepared
 from labeling.web.error_pages import error_body
 
 MAX_JSON_BYTES = 2_500_000
@@ -17,11 +19,14 @@ MAX_JSON_BYTES = 2_500_000
 
 class HashedTokenAuthentication(authentication.TokenAuthentication):
     def authenticate_credentials(self, key: str) -> tuple[User, ApiToken]:
-        try:
-            token = ApiToken.objects.select_related("user").get(digest=digest_of(key))
-        except ApiToken.DoesNotExist:
-            raise exceptions.AuthenticationFailed("This token is unknown, or has been revoked.") from None
-        return token.user, token
+        if tokens := _token(digest_of(key)):
+            return tokens[0].user, tokens[0]
+        raise exceptions.AuthenticationFailed("This token is unknown, or has been revoked.")
+
+
+@prepared
+def _token(digest: str) -> QuerySet[ApiToken]:
+    return ApiToken.objects.filter(digest=digest).select_related("user")
 
 
 class BoundedJSONParser(parsers.JSONParser):

@@ -1,0 +1,78 @@
+"""Read all that a question's standing depends on."""
+
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass, field
+from typing import Any
+
+from django.db.models import Exists, OuterRef, QuerySet
+
+from labeling.models import Abstention, Decision, Member, Question, Route, Slot, Vote
+from labeling.models.prepared import prepared
+
+
+@dataclass
+class Facts:
+    id: int
+    entity_id: int | None
+    route: str
+    on_demand: bool
+    closed: bool
+    in_sample: bool
+    decided: bool
+    state: str
+    complete: bool
+    excluded: bool
+    labels: list[int | None] = field(default_factory=list)
+    imported_votes: int = 0
+    # The members who have voted, skipped or seen too much.
+    barred: set[int] = field(default_factory=set)
+    # Leased ones first, so that they are the last to be taken away.
+    open_slots: list[int] = field(default_factory=list)
+    last_slot_number: int = 0
+
+
+def facts_about(question_ids: Collection[int]) -> Iterable[Facts]:
+    facts = {row[0]: Facts(*row[:-3], excluded=any(row[-3:])) for row in _questions(question_ids)}  # type: ignore[misc]
+    for pk, member, label, kind, route, set_aside in _votes(question_ids):
+        facts[pk].barred.add(member)
+        if kind == Vote.Kind.COUNTED and not set_aside:
+            facts[pk].labels.append(label)
+            facts[pk].imported_votes += route == Route.IMPORTED
+    for pk, member in _abstentions(question_ids):
+        facts[pk].barred.add(member)
+    for pk, slot, number, free_from in _slots(question_ids):
+        facts[pk].last_slot_number = max(facts[pk].last_slot_number, number)
+        if free_from:
+            facts[pk].open_slots.append(slot)
+    return facts.values()
+
+
+@prepared
+def team_of(study: int) -> QuerySet[Member, int]:
+    return Member.objects.labelling().filter(study=study).values_list("pk", flat=True)
+
+
+@prepared
+def _questions(ids: Collection[int]) -> QuerySet[Question, Any]:
+    decided = Exists(Decision.objects.standing().filter(question=OuterRef("pk")))
+    return Question.objects.filter(pk__in=ids).values_list(
+        *("pk", "entity_id", "route", "on_demand", "closed", "tweet__in_sample", decided, "state", "complete"),
+        *("excluded", "tweet__excluded", "entity__excluded"),
+    )
+
+
+@prepared
+def _votes(ids: Collection[int]) -> QuerySet[Vote, Any]:
+    votes = Vote.objects.visible().filter(question__in=ids)
+    return votes.values_list("question", "member", "label", "kind", "route", "member__set_aside")
+
+
+@prepared
+def _abstentions(ids: Collection[int]) -> QuerySet[Abstention, Any]:
+    return Abstention.objects.filter(question__in=ids).values_list("question", "member")
+
+
+@prepared
+def _slots(ids: Collection[int]) -> QuerySet[Slot, Any]:
+    slots = Slot.objects.filter(question__in=ids).order_by("-free_from")
+    return slots.values_list("question", "pk", "number", "free_from")
