@@ -14,8 +14,9 @@ MAX_POOL = 100_000
 _ROW = [
     ("key", np.int64),
     ("tweet", np.int64),
-    ("source", np.int64),
     ("entity", np.int64),
+    ("group", np.int64),
+    ("source", np.int64),
     ("started", bool),
     ("position", float),
 ]
@@ -27,8 +28,8 @@ def read_pool(study: Study, level: Level, size: int | None = MAX_POOL) -> np.nda
     if size is not None and (total := _rough_size(study, level)) > size:
         rows = rows.filter(**{level.of_tweet("position__lt"): size / total})
     tweet, entity = (F("pk"), Value(0)) if level == Level.TWEET else (F("tweet"), F("entity"))
-    source, started, position = map(level.of_tweet, ("source", "started", "position"))
-    pool = np.fromiter(rows.values_list("pk", tweet, source, entity, started, position).iterator(10_000), _ROW)
+    of_tweet = map(level.of_tweet, ("group", "source", "started", "position"))
+    pool = np.fromiter(rows.values_list("pk", tweet, entity, *of_tweet).iterator(10_000), _ROW)
     return pool[np.argsort(pool["position"], kind="stable")]
 
 

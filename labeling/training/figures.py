@@ -1,0 +1,69 @@
+"""What the model page says of one level's model. Nothing here is an opinion on a single question."""
+
+from collections.abc import Sequence
+from dataclasses import asdict
+from typing import Any
+
+import numpy as np
+from django.db.models import Exists, OuterRef
+
+from labeling.models import Abstention, Label, Question, Study
+from labeling.training.fitting import Fitted
+from labeling.training.levels import Level, polarities_of
+from learning.classifier import SentimentClassifier
+from learning.curve import WORTHWHILE_GAIN, gain_from_doubling, learning_curve
+from learning.evaluation import calibration_error, score
+from learning.scheme import scored_labels
+
+Json = dict[str, Any]
+
+
+def describe(study: Study, fitted: Fitted, labels: Sequence[Label]) -> tuple[Json, Json]:
+    """The scores that every run keeps, and the fuller figures."""
+    labelled, polarities = fitted.material.labelled, polarities_of(labels)
+    votes, held_out = labelled.votes[labelled.scored], fitted.labelled_held_out[labelled.scored]
+    scores = score(votes, fitted.model.decide(held_out), polarities)
+    headline = {
+        "labelled": len(labelled),
+        "basis": "sample" if labelled.is_representative else "all",
+        "uses_encoder": fitted.material.encoder is not None,
+        **{name: getattr(scores, name) for name in ("questions", "f1", "low", "high", "accuracy")},
+    }
+    examples = np.count_nonzero(labelled.votes, axis=0).tolist()
+    columns = ("label", "examples", "support", "precision", "recall", "f1", "predicted_as")
+    by_label = (examples, scores.support, scores.precision, scores.recall, scores.label_f1, scores.confusion)
+    figures = {
+        "f1_of": [labels[number].name for number in scored_labels(polarities)],
+        "labels": [dict(zip(columns, row, strict=True)) for row in zip(map(str, labels), *by_label, strict=True)],
+        "calibration_error": calibration_error(votes, held_out),
+        "ranked": len(fitted.material.unlabelled),
+        **_gaps_in_sample(study, labelled.level),
+    }
+    return headline, figures
+
+
+def describe_learning(fitted: Fitted, previous: Json | None) -> Json:
+    """What was kept, the curve and the advice. `previous` has them if model selection did not run again."""
+    model, labelled = fitted.model, fitted.material.labelled
+    if not isinstance(model, SentimentClassifier):
+        return {"steps": [], "curve": [], "gain_from_doubling": None, "labels_still_pay": None}
+    if previous:
+        curve = [(point["labels"], point["f1"]) for point in previous["curve"]]
+    else:
+        examples = fitted.examples[: len(labelled)]
+        curve = list(learning_curve(model, examples, labelled.votes, labelled.groups, labelled.scored))
+    gain = gain_from_doubling(curve)
+    return {
+        "steps": [asdict(step) for step in model.recipe_.steps()],
+        "curve": [{"labels": size, "f1": f1} for size, f1 in curve],
+        "gain_from_doubling": gain,
+        "labels_still_pay": None if gain is None else gain >= WORTHWHILE_GAIN,
+    }
+
+
+def _gaps_in_sample(study: Study, level: Level) -> dict[str, int]:
+    unfinished = Question.objects.in_sample(study).filter(
+        entity__isnull=level == Level.TWEET, state__in=[Question.State.OPEN, Question.State.STUCK]
+    )
+    skips = Abstention.objects.filter(question=OuterRef("pk"), reason=Abstention.Reason.SKIPPED)
+    return {"unfinished": unfinished.count(), "skipped": unfinished.filter(Exists(skips)).count()}

@@ -1,0 +1,73 @@
+"""What the workers have stored about a study's runs. Light enough for the web process."""
+
+from dataclasses import dataclass
+
+from django.core.files.storage import default_storage
+from django.db.models import Max
+
+from labeling.errors import Conflict
+from labeling.models import Job, Run, Study
+from labeling.training.levels import Level
+
+# A prediction that started under the run before the latest still finds its file.
+FULL_RUNS = 2
+
+
+@dataclass(frozen=True)
+class Summary:
+    """The last good run's score, if there is one, and the newest run's error, if it failed."""
+
+    number: int
+    error: str
+    level: str = ""
+    labelled: int = 0
+    f1: float | None = None
+    low: float | None = None
+    high: float | None = None
+    basis: str = ""
+
+
+def latest_summary(study: Study) -> Summary | None:
+    runs = study.runs.defer("figures", "workings").order_by("-number")
+    newest = runs.first()
+    if newest is None:
+        return None
+    good = runs.filter(error="").first() if newest.error else newest
+    if good is None:
+        return Summary(newest.number, newest.error)
+    level = levels_of(good)[0]
+    scores = {name: good.scores[level][name] for name in ("labelled", "f1", "low", "high", "basis")}
+    return Summary(good.number, newest.error, level.value, **scores)
+
+
+def levels_of(run: Run) -> list[Level]:
+    return [level for level in Level if level in run.scores]
+
+
+def latest_model(study: Study) -> Run | None:
+    return study.runs.filter(error="").order_by("number").last()
+
+
+def require_model(study: Study, level: Level | None = None) -> Run:
+    run = latest_model(study)
+    if run is None:
+        raise Conflict(f"{study} has no model yet. Label some tweets, and then run `goldfinch train {study.slug}`.")
+    if level and level not in run.scores:
+        raise Conflict(f"{study} has no model of {level}s, because none was labelled when it was last trained.")
+    return run
+
+
+def next_number(study: Study) -> int:
+    return study.runs.aggregate(last=Max("number", default=0))["last"] + 1
+
+
+def record_failure(job: Job) -> None:
+    Run.objects.create(study=job.study, number=next_number(job.study), learner=job.study.learner, error=job.error)
+
+
+def prune_runs(study: Study) -> None:
+    """Older runs keep their scores, because votes name them, but lose their files and figures."""
+    for run in study.runs.filter(workings__isnull=False).order_by("-number")[FULL_RUNS:]:
+        for workings in run.workings.values():
+            default_storage.delete(workings["file"])
+        study.runs.filter(pk=run.pk).update(figures=None, workings=None)

@@ -1,0 +1,85 @@
+"""The jobs that learn. Each imports what is heavy only when it runs."""
+
+from typing import Any
+
+from labeling.jobs.kinds import KINDS, Progress, Queue, job_kind
+from labeling.models import Job, Study
+from labeling.studies.scheme import Scheme
+from labeling.training.encoders import encoder_at_hand, encoder_source, encoder_status, fetch_encoder
+from labeling.training.runs import record_failure
+
+DEBOUNCE_SECONDS = 3
+RETRY_SECONDS = 60
+
+
+@job_kind("train", "Train the model", queue=Queue.LEARNING, debounce=DEBOUNCE_SECONDS, clean_up=record_failure)
+def train(job: Job, progress: Progress) -> dict[str, int | None]:
+    """Learns from what is embedded by now. With `wait`, it first embeds the labelled rows and the working set."""
+    study = job.study
+    if not (study.votes.exists() or study.decisions.exists()):
+        return {"run": None}
+
+    from labeling.training.embedding import embed_urgent_rows
+    from labeling.training.material import gather, labelled_levels
+    from labeling.training.retraining import retrain
+    from labeling.training.vectors import drop_erased
+
+    drop_erased(study)
+    labels = Scheme(study).labels
+    levels = labelled_levels(study, labels)
+    if not levels:
+        return {"run": None}
+    if job.params.get("wait") and (encoder := fetch_encoder(study, progress)):
+        embed_urgent_rows(study, levels, encoder, progress)
+    encoder = encoder_at_hand(study, progress)
+    progress("Reading the labels")
+    materials = [gather(study, labelled, encoder) for labelled in levels]
+    _keep_embedding(study, any(material.needs_planning for material in materials))
+    return {"run": retrain(study, labels, materials, progress).number}
+
+
+def _keep_embedding(study: Study, needs_planning: bool) -> None:
+    if not encoder_source(study.language):
+        return
+    is_stalled = study.chunks.filter(file="").exists() and not study.jobs.active().filter(kind=embed.name).exists()
+    if needs_planning or is_stalled:
+        status = encoder_status(study)
+        prepare_encoder.enqueue(study, delay=RETRY_SECONDS if status and status.problem else 0)
+
+
+# On the general queue, so that no run waits for a download.
+@job_kind("prepare-encoder", "Fetch the encoder")
+def prepare_encoder(job: Job, progress: Progress) -> None:
+    study = job.study
+    if encoder := fetch_encoder(study, progress):
+        from labeling.training.embedding import plan_chunks, waiting_chunks
+        from labeling.training.material import labelled_levels
+
+        progress("Planning the chunks")
+        plan_chunks(study, labelled_levels(study, Scheme(study).labels), encoder)
+        (embed if waiting_chunks(study, encoder).exists() else train).enqueue(study)
+
+
+@job_kind("embed", "Embed the texts", queue=Queue.LEARNING, lock="")
+def embed(job: Job, progress: Progress) -> None:
+    """Works through chunks until another job needs the worker. It leaves a twin, for an idle worker or for later."""
+    from labeling.training.embedding import claim_chunk, fill_chunk, waiting_chunks
+
+    study = job.study
+    study.jobs.filter(kind=job.kind, state=Job.State.DONE).delete()
+    encoder = fetch_encoder(study, progress)
+    if encoder is None or (chunk := claim_chunk(job, encoder)) is None:
+        return
+    twin = embed.enqueue(study)
+    waiting = waiting_chunks(study, encoder)
+    while chunk and not _sent_learning_jobs().exclude(kind=job.kind).exists():
+        fill_chunk(job, chunk, encoder, progress)
+        if not (waiting.filter(urgent=True) if chunk.urgent else waiting).exists():
+            train.enqueue(study)
+        is_another_studys_turn = _sent_learning_jobs().exclude(study=twin.study_id).exists()
+        chunk = None if is_another_studys_turn else claim_chunk(job, encoder)
+
+
+def _sent_learning_jobs() -> Any:
+    kinds = [kind.name for kind in KINDS.values() if kind.queue == Queue.LEARNING]
+    return Job.objects.filter(state=Job.State.QUEUED, sent_at__isnull=False, kind__in=kinds)
