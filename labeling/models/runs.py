@@ -16,6 +16,7 @@ class Run(models.Model):
     # The encoder's name and the key of its vectors; empty for a run on lexicon and n-gram features.
     encoder = models.TextField(blank=True)
     encoder_key = models.CharField(max_length=40, blank=True)
+    # [[id, name], ...] in the order of the model's columns.
     labels = models.JSONField(default=list)
     # A hash of all that it learned from.
     fingerprint = models.CharField(max_length=64, blank=True)

@@ -24,6 +24,7 @@ def plan_chunks(study: Study, levels: Sequence[Labelled], encoder: Encoder) -> N
 
 
 def embed_urgent_rows(study: Study, levels: Sequence[Labelled], encoder: Encoder, progress: Progress) -> None:
+    drop_other_encoders(study, encoder)
     for labelled in levels:
         if uses_default_learner(study, labelled.level):
             pool = read_pool(study, labelled.level)

@@ -1,5 +1,6 @@
 """Which encoder a study uses, and whether it is there yet."""
 
+from functools import partial
 from typing import TYPE_CHECKING
 
 from django.conf import settings
@@ -14,6 +15,14 @@ if TYPE_CHECKING:
 NO_ENCODER = "none"
 
 _loaded: dict[str, "Encoder"] = {}
+# A worker keeps to one core, which leaves the others to the annotators and to other workers.
+_threads = 1
+
+
+def use_every_core() -> None:
+    """For a command, whose user is waiting. 0 leaves the number to CTranslate2, which heeds OMP_NUM_THREADS."""
+    global _threads
+    _threads = 0
 
 
 def encoder_source(language: str) -> str:
@@ -28,7 +37,7 @@ def load_encoder(source: str, progress: Progress) -> "Encoder":
     encoder = _loaded.get(source)
     if encoder is None:
         progress("Loading the encoder")
-        encoder = Encoder(source, settings.MODEL_CACHE, lambda done, total: progress(f"Fetching {source}", done, total))
+        encoder = Encoder(source, settings.MODEL_CACHE, partial(progress, f"Fetching {source}"), _threads)
         _loaded.clear()
         _loaded[source] = encoder
     return encoder

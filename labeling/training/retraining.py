@@ -29,7 +29,7 @@ def retrain(study: Study, labels: Sequence[Label], materials: Sequence[Material]
 
     started = time.monotonic()
     run = Run(study=study, number=next_number(study), learner=study.learner, fingerprint=fingerprint)
-    run.labels, run.figures, run.workings = [label.pk for label in labels], {}, {}
+    run.labels, run.figures, run.workings = [[label.pk, label.name] for label in labels], {}, {}
     if encoder := next((material.encoder for material in materials if material.encoder), None):
         run.encoder, run.encoder_key = encoder_source(study.language), encoder.key
     previous = _comparable(latest_model(study), run)

@@ -1,12 +1,13 @@
 """What the workers have stored about a study's runs. Light enough for the web process."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 from django.core.files.storage import default_storage
 from django.db.models import Max
 
 from labeling.errors import Conflict
-from labeling.models import Job, Run, Study
+from labeling.models import Job, Label, Run, Study
 from labeling.training.levels import Level
 
 # A prediction that started under the run before the latest still finds its file.
@@ -48,13 +49,19 @@ def latest_model(study: Study) -> Run | None:
     return study.runs.filter(error="").order_by("number").last()
 
 
-def require_model(study: Study, level: Level | None = None) -> Run:
+def require_model(study: Study, levels: Iterable[Level] = ()) -> Run:
     run = latest_model(study)
     if run is None:
         raise Conflict(f"{study} has no model yet. Label some tweets, and then run `goldfinch train {study.slug}`.")
-    if level and level not in run.scores:
-        raise Conflict(f"{study} has no model of {level}s, because none was labelled when it was last trained.")
+    if missing := set(levels) - set(run.scores):
+        raise Conflict(f"{study} has no model of {min(missing)}s, because none was labelled when it was last trained.")
     return run
+
+
+def labels_of(run: Run) -> list[Label]:
+    """The labels of its columns, as they are named now. One that was deleted since is named as it was then."""
+    present = run.study.labels.in_bulk()
+    return [present.get(pk) or Label(name=name, position=0) for pk, name in run.labels]
 
 
 def next_number(study: Study) -> int:

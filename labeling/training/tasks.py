@@ -1,6 +1,10 @@
 """The jobs that learn. Each imports what is heavy only when it runs."""
 
+from datetime import timedelta
 from typing import Any
+
+from django.db.models import QuerySet
+from django.utils import timezone
 
 from labeling.jobs.kinds import KINDS, Progress, Queue, job_kind
 from labeling.models import Job, Study
@@ -10,6 +14,7 @@ from labeling.training.runs import record_failure
 
 DEBOUNCE_SECONDS = 3
 RETRY_SECONDS = 60
+PREDICTIONS_KEPT = timedelta(days=1)
 
 
 @job_kind("train", "Train the model", queue=Queue.LEARNING, debounce=DEBOUNCE_SECONDS, clean_up=record_failure)
@@ -70,16 +75,36 @@ def embed(job: Job, progress: Progress) -> None:
     encoder = fetch_encoder(study, progress)
     if encoder is None or (chunk := claim_chunk(job, encoder)) is None:
         return
-    twin = embed.enqueue(study)
+    embed.enqueue(study)
     waiting = waiting_chunks(study, encoder)
     while chunk and not _sent_learning_jobs().exclude(kind=job.kind).exists():
         fill_chunk(job, chunk, encoder, progress)
         if not (waiting.filter(urgent=True) if chunk.urgent else waiting).exists():
             train.enqueue(study)
-        is_another_studys_turn = _sent_learning_jobs().exclude(study=twin.study_id).exists()
+        is_another_studys_turn = _sent_learning_jobs().exclude(study=study).exists()
         chunk = None if is_another_studys_turn else claim_chunk(job, encoder)
 
 
-def _sent_learning_jobs() -> Any:
+def _sent_learning_jobs() -> QuerySet[Job]:
     kinds = [kind.name for kind in KINDS.values() if kind.queue == Queue.LEARNING]
     return Job.objects.filter(state=Job.State.QUEUED, sent_at__isnull=False, kind__in=kinds)
+
+
+# These two are on the general queue, so that they neither wait for a run nor hold one up.
+@job_kind("predict", "Predict labels", lock="")
+def predict(job: Job, progress: Progress) -> dict[str, Any]:
+    from labeling.training.predicting import answer
+
+    try:
+        return answer(job.study, job.created_by, job.params["texts"], progress)
+    finally:
+        Job.objects.filter(pk=job.pk).update(params={})
+        expired = timezone.now() - PREDICTIONS_KEPT
+        job.study.jobs.filter(kind=job.kind, finished_at__lt=expired).delete()
+
+
+@job_kind("export-predictions", "Export the predictions")
+def export_predictions(job: Job, progress: Progress) -> dict[str, Any]:
+    from labeling.training.every_tweet import store_predictions
+
+    return store_predictions(job, progress)

@@ -1,0 +1,158 @@
+import csv
+import io
+import json
+import sys
+from collections.abc import Callable
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any, TextIO
+
+import click
+
+from labeling.errors import Refusal
+from labeling.jobs.running import run_now
+from labeling.jobs.terminal import TerminalProgress
+from labeling.models import Event, Run, Study
+from labeling.reading.choices import Choices
+from labeling.studies.lifecycle import require_study
+from labeling.training import tasks
+from labeling.training.cells import guard
+from labeling.training.encoders import use_every_core
+from labeling.training.reports import encoder_note, run_report, shares_report
+from labeling.training.runs import levels_of, require_model
+from learning.methods import DEFAULT
+
+FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
+json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+
+
+def column_options(command: Callable[..., None]) -> Callable[..., None]:
+    for name, what in (("target", "target's column; - for none"), ("id", "id's column"), ("text", "text's column")):
+        command = click.option(f"--{name}", default="", metavar="COL", help=f"The {what}.")(command)
+    return command
+
+
+@click.command()
+@click.argument("study")
+@json_option
+def train(study: str, as_json: bool) -> None:
+    """Train STUDY's model now, embedding only the labelled tweets and a working set."""
+    run = _train(require_study(study))
+    if as_json:
+        click.echo(json.dumps(run_report(run)))
+        return
+    for level in levels_of(run):
+        scores = run.scores[level]
+        basis = "in the random sample" if scores["basis"] == "sample" else "that are not representative"
+        click.echo(
+            f"Run {run.number} learned from {scores['labelled']:,} {level}s. F1 is {100 * scores['f1']:.1f} "
+            f"({100 * scores['low']:.1f} to {100 * scores['high']:.1f}) on {scores['questions']:,} {basis}."
+        )
+        for row in run.figures[level]["labels"]:
+            if row["examples"] < 2:
+                click.echo(f'The label "{row["label"]}" has {"one" if row["examples"] else "no"} example.', err=True)
+
+
+def _train(study: Study) -> Run:
+    use_every_core()
+    number = run_now(tasks.train, study, show=TerminalProgress(), wait=True)["run"]
+    if number is None:
+        raise Refusal(f"{study} has no labels to learn from. Label some tweets, or import a file with labels.")
+    run = study.runs.get(number=number)
+    if note := encoder_note(run):
+        click.echo(note, err=True)
+    return run
+
+
+@click.command()
+@click.argument("study")
+@click.argument("file", type=FILE, required=False)
+@column_options
+def predict(study: str, file: Path | None, **columns: Any) -> None:
+    """Print id,label,confidence for each row of FILE, or the model's label for all of STUDY without one."""
+    from labeling.reading.tweets import read_tweets
+    from labeling.training.every_tweet import write_predictions
+    from labeling.training.predicting import passage_of, predict_passages
+
+    use_every_core()
+    found, progress = require_study(study), TerminalProgress()
+    run = require_model(found)
+    if file is None:
+        write_predictions(run, _csv_output(), progress)
+        Event.record(found, None, "export", "Printed the model's predictions on every tweet.")
+        return
+    rows = read_tweets(file, Choices(ignore_labels=True, **columns))
+    pairs = [(row.id, passage_of(row.text, row.target, row.spans)) for row in rows]
+    _, predictions = predict_passages(found, [passage for _, passage in pairs], progress)
+    writer = csv.writer(_csv_output(), lineterminator="\n")
+    writer.writerow(["id", "label", "confidence"])
+    for (row_id, _), prediction in zip(pairs, predictions, strict=True):
+        writer.writerow([guard(row_id), guard(prediction.label), prediction.confidence])
+
+
+def _csv_output() -> TextIO:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8", newline="")
+    return sys.stdout
+
+
+@click.command()
+@click.argument("study")
+@json_option
+def shares(study: str, as_json: bool) -> None:
+    """Print each label's share of STUDY and of each entity, with 95% intervals. Trains first if the labels changed."""
+    report = shares_report(_train(require_study(study)))
+    if as_json:
+        click.echo(json.dumps(report))
+        return
+    for level in filter(report.get, ("tweet", "target")):
+        found = report[level]
+        caveat = "" if found["basis"] == "sample" else ", not representative"
+        for title, part in [(f"All {level}s", found), *((entity["entity"], entity) for entity in found["entities"])]:
+            click.echo(f"{title}: {part['size']:,}, of which {part['sampled']:,} sampled{caveat}")
+            for row in part["labels"]:
+                click.echo(f"  {row['label']:<16}{row['share']:7.1%}  ({row['low']:.1%} to {row['high']:.1%})")
+
+
+def _budgets(context: click.Context, option: click.Parameter, value: str) -> list[int | None]:
+    words = [word.strip().lower() for word in value.split(",")]
+    if not all(word == "all" or (word.isdecimal() and int(word) > 0) for word in words):
+        raise click.BadParameter("Give numbers of labels, or all, with commas between them: 113,567,all.")
+    return [None if word == "all" else int(word) for word in words]
+
+
+@click.command()
+@click.argument("pool", type=FILE)
+@click.argument("more_tests", metavar="", nargs=-1, type=FILE)
+@click.option("--test", "tests", metavar="FILE...", multiple=True, required=True, type=FILE, help="Labelled test files.")
+@click.option("--budgets", default="113,567,all", show_default=True, callback=_budgets, help="Numbers of labels.")
+@click.option("--seeds", default=5, show_default=True, type=click.IntRange(1, 1000), help="Replays to average.")
+@click.option("--language", default="en", show_default=True)
+@click.option("--method", default=DEFAULT, show_default=True, help="One of the papers' methods, by name.")
+@column_options
+@click.option("--label", multiple=True, metavar="COL", help="The label's column.")
+@click.option("--map", default="", metavar="0=negative,...", help="What the files' codes mean.")
+@json_option
+def simulate(
+    pool: Path,
+    more_tests: tuple[Path, ...],
+    tests: tuple[Path, ...],
+    budgets: list[int | None],
+    seeds: int,
+    language: str,
+    method: str,
+    as_json: bool,
+    **columns: Any,
+) -> None:
+    """Replay the labelling loop with POOL's labels as the annotator, beside a random-only arm."""
+    from labeling.training.simulating import simulate_files
+
+    use_every_core()
+    paths, choices = [pool, *tests, *more_tests], Choices.from_options(**columns)
+    curve = simulate_files(paths, choices, budgets, seeds, language, method, TerminalProgress())
+    if as_json:
+        click.echo(json.dumps({"curve": [asdict(point) for point in curve]}))
+        return
+    click.echo(f"{'labels':>8}{'F1':>8}{'random':>8}")
+    for point in curve:
+        click.echo(f"{point.labels:>8,}{point.f1:>8.1f}{point.random_f1:>8.1f}")

@@ -1,0 +1,109 @@
+"""Predictions by a study's latest model, for any text."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from labeling.errors import Conflict, Unavailable
+from labeling.jobs.kinds import Progress
+from labeling.models import Member, Question, Run, Study, Tweet
+from labeling.queue.blindness import reveal
+from labeling.reading.duplicates import group_of
+from labeling.training.encoders import load_encoder
+from labeling.training.fitting import load_model
+from labeling.training.levels import Level
+from labeling.training.paper_learner import PaperLearner
+from labeling.training.passages import Passages, embed, examples_from
+from labeling.training.runs import labels_of, require_model
+from learning.encoder import Encoder
+from learning.examples import Examples
+from learning.hub import EncoderUnavailable
+from learning.targets import Target
+
+BATCH = 1024
+
+
+class Prediction(NamedTuple):
+    label: str
+    confidence: float
+    probabilities: dict[str, float]
+
+
+class Predictor:
+    """One level of one run."""
+
+    def __init__(self, run: Run, level: Level, progress: Progress) -> None:
+        self.level = level
+        self.names = [label.name for label in labels_of(run)]
+        self.encoder = _encoder_of(run, progress) if run.scores[level]["uses_encoder"] else None
+        self.model = load_model(run, level)
+
+    def read(self, passages: Passages) -> Examples:
+        """Each distinct text is embedded once."""
+        if self.encoder is None:
+            return examples_from(self.level, passages, None)
+        row_of = {passage: row for row, passage in enumerate(dict.fromkeys(passages))}
+        vectors = embed(self.level, list(row_of), self.encoder)
+        return examples_from(self.level, passages, vectors[[row_of[passage] for passage in passages]])
+
+    def predict(self, examples: Examples) -> list[Prediction]:
+        model = self.model
+        probabilities = model.predict_proba(examples.texts) if isinstance(model, PaperLearner) else model.predict_proba(examples)
+        chosen = model.decide(probabilities).tolist()
+        return [
+            Prediction(self.names[label], row[label], dict(zip(self.names, row, strict=True)))
+            for label, row in zip(chosen, np.round(probabilities.astype(float), 4).tolist(), strict=True)
+        ]
+
+
+def _encoder_of(run: Run, progress: Progress) -> Encoder:
+    try:
+        encoder = load_encoder(run.encoder, progress)
+    except EncoderUnavailable as error:
+        raise Unavailable(f"The model needs its encoder. {error}") from None
+    if encoder.key != run.encoder_key:
+        raise Conflict(f"The encoder {run.encoder} has changed since the model was trained. Train it again.")
+    return encoder
+
+
+def passage_of(text: str, target: str, spans: Sequence[Sequence[int]]) -> str | Target:
+    return Target(text, target, tuple((start, end) for start, end in spans)) if target else text
+
+
+def predict_passages(study: Study, passages: Passages, progress: Progress) -> tuple[Run, Iterator[Prediction]]:
+    """A prediction for each text or Target, in order. Any refusal comes before the first of them."""
+    levels = [Level.TARGET if isinstance(passage, Target) else Level.TWEET for passage in passages]
+    run = require_model(study, set(levels))
+    predictors = {level: Predictor(run, level, progress) for level in set(levels)}
+
+    def predictions() -> Iterator[Prediction]:
+        for start in range(0, len(passages), BATCH):
+            progress("Predicting", start, len(passages))
+            rows, found = range(start, min(start + BATCH, len(passages))), {}
+            for level, predictor in predictors.items():
+                if own := [row for row in rows if levels[row] == level]:
+                    found |= dict(zip(own, predictor.predict(predictor.read([passages[row] for row in own])), strict=True))
+            yield from (found[row] for row in rows)
+
+    return run, predictions()
+
+
+def answer(study: Study, asker: Member | None, texts: list[dict[str, Any]], progress: Progress) -> dict[str, Any]:
+    """The result of a job that predicts. Other managers can read it, so it does not repeat the texts."""
+    passages = [passage_of(item["text"], item["target"], item["spans"]) for item in texts]
+    run, predictions = predict_passages(study, passages, progress)
+    result = {"run": run.number, "predictions": [prediction._asdict() for prediction in predictions]}
+    return result | {"revealed": _reveal_own_tweets(asker, [item["text"] for item in texts]) if asker else 0}
+
+
+def _reveal_own_tweets(member: Member, texts: list[str]) -> int:
+    """Whoever has the model's opinion on the text of one of the study's tweets no longer labels that tweet."""
+    study = member.study
+    tweet_ids = list(Tweet.objects.included(study).filter(group__in={*map(group_of, texts)}).values_list("pk", flat=True))
+    for start in range(0, len(tweet_ids), BATCH):
+        batch = tweet_ids[start : start + BATCH]
+        with study.locked():
+            Question.objects.bulk_create((Question(study=study, tweet_id=pk) for pk in batch), ignore_conflicts=True)
+        reveal(member, Question.objects.filter(tweet__in=batch).values_list("pk", flat=True))
+    return len(tweet_ids)
