@@ -124,7 +124,9 @@ def _budgets(context: click.Context, option: click.Parameter, value: str) -> lis
 @click.command()
 @click.argument("pool", type=FILE)
 @click.argument("more_tests", metavar="", nargs=-1, type=FILE)
-@click.option("--test", "tests", metavar="FILE...", multiple=True, required=True, type=FILE, help="Labelled test files.")
+@click.option(
+    "--test", "tests", metavar="FILE...", multiple=True, required=True, type=FILE, help="Labelled test files."
+)
 @click.option("--budgets", default="113,567,all", show_default=True, callback=_budgets, help="Numbers of labels.")
 @click.option("--seeds", default=5, show_default=True, type=click.IntRange(1, 1000), help="Replays to average.")
 @click.option("--language", default="en", show_default=True)

@@ -49,7 +49,9 @@ class Predictor:
 
     def predict(self, examples: Examples) -> list[Prediction]:
         model = self.model
-        probabilities = model.predict_proba(examples.texts) if isinstance(model, PaperLearner) else model.predict_proba(examples)
+        probabilities = (
+            model.predict_proba(examples.texts) if isinstance(model, PaperLearner) else model.predict_proba(examples)
+        )
         chosen = model.decide(probabilities).tolist()
         return [
             Prediction(self.names[label], row[label], dict(zip(self.names, row, strict=True)))
@@ -83,7 +85,9 @@ def predict_passages(study: Study, passages: Passages, progress: Progress) -> tu
             rows, found = range(start, min(start + BATCH, len(passages))), {}
             for level, predictor in predictors.items():
                 if own := [row for row in rows if levels[row] == level]:
-                    found |= dict(zip(own, predictor.predict(predictor.read([passages[row] for row in own])), strict=True))
+                    found |= dict(
+                        zip(own, predictor.predict(predictor.read([passages[row] for row in own])), strict=True)
+                    )
             yield from (found[row] for row in rows)
 
     return run, predictions()
@@ -100,7 +104,9 @@ def answer(study: Study, asker: Member | None, texts: list[dict[str, Any]], prog
 def _reveal_own_tweets(member: Member, texts: list[str]) -> int:
     """Whoever has the model's opinion on the text of one of the study's tweets no longer labels that tweet."""
     study = member.study
-    tweet_ids = list(Tweet.objects.included(study).filter(group__in={*map(group_of, texts)}).values_list("pk", flat=True))
+    tweet_ids = list(
+        Tweet.objects.included(study).filter(group__in={*map(group_of, texts)}).values_list("pk", flat=True)
+    )
     for start in range(0, len(tweet_ids), BATCH):
         batch = tweet_ids[start : start + BATCH]
         with study.locked():

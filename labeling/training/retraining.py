@@ -45,7 +45,9 @@ def retrain(study: Study, labels: Sequence[Label], materials: Sequence[Material]
     return run
 
 
-def _fit_level(run: Run, material: Material, labels: Sequence[Label], previous: Run | None, progress: Progress) -> Fitted:
+def _fit_level(
+    run: Run, material: Material, labels: Sequence[Label], previous: Run | None, progress: Progress
+) -> Fitted:
     study, level = run.study, material.level
     stored_recipe = previous.workings.get(level, {}).get("recipe") if previous else None
     recipe = Recipe(**stored_recipe) if stored_recipe else None

@@ -64,7 +64,9 @@ def simulate_files(
         (_examples(file, encoder, progress), np.array([names.index(label) for label in file.labels])) for file in files
     ]
     progress("Simulating", 0, seeds)
-    return simulate(examples, labels, tests, polarities, budgets, seeds, language, learner, partial(progress, "Simulating"))
+    return simulate(
+        examples, labels, tests, polarities, budgets, seeds, language, learner, partial(progress, "Simulating")
+    )
 
 
 def _read(path: Path, choices: Choices, scheme: list[str] | None) -> LabelledFile:
