@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterable
 
 from django.db.models import Max, QuerySet
 
-from labeling.models import Abstention, Member, Question, Slot
+from labeling.models import Abstention, Decision, Member, Question, Slot
 from labeling.models.prepared import prepared
 from labeling.queue import slots
 from labeling.queue.settling import CHUNK, settle
@@ -44,7 +44,13 @@ def reveal_every_tweet(member: Member) -> None:
 def locked_questions(member: Member, questions: Collection[Question]) -> set[int]:
     """The ids of those on which the member's own vote can no longer be given or changed."""
     predicted = {question.pk for question in questions if question.tweet_id <= member.unblinded_through}
-    return predicted.union(_revealed(member.pk, [question.pk for question in questions]))
+    ids = [question.pk for question in questions]
+    return predicted.union(_revealed(member.pk, ids), _examples(ids))
+
+
+@prepared
+def _examples(ids: Collection[int]) -> QuerySet[Decision, int]:
+    return Decision.objects.standing().filter(question__in=ids, is_example=True).values_list("question", flat=True)
 
 
 @prepared

@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field
 from typing import Any
 
-from django.db.models import Exists, OuterRef, QuerySet
+from django.db.models import OuterRef, QuerySet, Subquery
 
 from labeling.models import Abstention, Decision, Member, Question, Route, Slot, Vote
 from labeling.models.prepared import prepared
@@ -18,7 +18,8 @@ class Facts:
     on_demand: bool
     closed: bool
     in_sample: bool
-    decided: bool
+    # None without a decision.
+    is_example: bool | None
     state: str
     complete: bool
     excluded: bool
@@ -54,9 +55,9 @@ def team_of(study: int) -> QuerySet[Member, int]:
 
 @prepared
 def _questions(ids: Collection[int]) -> QuerySet[Question, Any]:
-    decided = Exists(Decision.objects.standing().filter(question=OuterRef("pk")))
+    is_example = Subquery(Decision.objects.standing().filter(question=OuterRef("pk")).values("is_example"))
     return Question.objects.filter(pk__in=ids).values_list(
-        *("pk", "entity_id", "route", "on_demand", "closed", "tweet__in_sample", decided, "state", "complete"),
+        *("pk", "entity_id", "route", "on_demand", "closed", "tweet__in_sample", is_example, "state", "complete"),
         *("excluded", "tweet__excluded", "entity__excluded"),
     )
 

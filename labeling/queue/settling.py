@@ -63,13 +63,15 @@ def _missing_votes(study: Study, question: Facts) -> int:
 
 def _is_being_asked(study: Study, question: Facts) -> bool:
     level_is_asked = study.asks_targets if question.entity_id else study.asks_tweets
-    return level_is_asked and question.route not in ("", Route.IMPORTED) and not (question.closed or question.excluded)
+    # The guidelines show everyone an example's answer.
+    withheld = question.closed or question.excluded or question.is_example
+    return level_is_asked and question.route not in ("", Route.IMPORTED) and not withheld
 
 
 def _state(question: Facts, complete: bool, stuck: bool) -> str:
     if question.excluded:
         return State.EXCLUDED
-    if question.decided:
+    if question.is_example is not None:
         return State.DECIDED
     if not complete:
         return State.STUCK if stuck else State.OPEN if question.route else State.WAITING

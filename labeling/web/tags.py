@@ -57,3 +57,9 @@ def _markdown_renderer() -> Any:
 @register.filter
 def percent(share: float | None, digits: int = 0) -> str:
     return "–" if share in (None, "") else f"{share:.{digits}%}"
+
+
+@register.filter
+def points(score: float | None) -> str:
+    """A score between 0 and 1, out of 100."""
+    return "–" if score in (None, "") else f"{100 * score:.1f}"  # type: ignore[operator]

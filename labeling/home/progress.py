@@ -1,0 +1,47 @@
+"""How far a study's labelling has come. No count here grows with the tweets that nobody has started."""
+
+from dataclasses import dataclass
+
+from django.db.models import Count, Sum
+
+from labeling.models import Question, Study
+
+State = Question.State
+
+UNDER_WAY = {State.OPEN, State.STUCK}
+FINISHED = {State.AGREED, State.DISPUTED, State.DISMISSED, State.CLOSED, State.DECIDED}
+
+
+@dataclass(frozen=True)
+class Progress:
+    # The tweets that can be served: one of each duplicate group, within the draw.
+    tweets: int
+    tweets_finished: int
+    targets_finished: int
+    under_way: int
+    disputed: int
+    stuck: int
+
+    @property
+    def finished(self) -> int:
+        return self.tweets_finished + self.targets_finished
+
+    @property
+    def tweets_in_all(self) -> int:
+        """Imported labels count as finished on copies and outside the draw too."""
+        return max(self.tweets, self.tweets_finished)
+
+
+def progress_of(study: Study) -> Progress:
+    started = Question.objects.visible(study).filter(state__in=UNDER_WAY | FINISHED)
+    rows = list(started.values_list("state").annotate(all=Count("*"), targets=Count("entity")))
+    by_state = {state: count for state, count, _ in rows}
+    targets_finished = sum(targets for state, _, targets in rows if state in FINISHED)
+    return Progress(
+        tweets=study.imports.finished().aggregate(size=Sum("size", default=0))["size"],
+        tweets_finished=sum(by_state.get(state, 0) for state in FINISHED) - targets_finished,
+        targets_finished=targets_finished,
+        under_way=sum(by_state.get(state, 0) for state in UNDER_WAY),
+        disputed=by_state.get(State.DISPUTED, 0),
+        stuck=by_state.get(State.STUCK, 0),
+    )
