@@ -2,6 +2,7 @@
 
 import csv
 import random
+from dataclasses import asdict
 from importlib.resources import files
 from operator import itemgetter
 
@@ -9,6 +10,7 @@ from django.db import transaction
 
 from labeling.entities.catalogue import Entry, add_entities
 from labeling.entities.targets import find_targets
+from labeling.intake.loading import Report
 from labeling.models import NOT_THIS_ENTITY, Import, Member, Question, Route, Study, Tweet, Vote
 from labeling.queue.sample import rewind
 from labeling.queue.settling import settle_all
@@ -60,7 +62,9 @@ def _answers(row: dict[str, str]) -> dict[str | None, str]:
 
 
 def _add_tweets(study: Study, texts: list[str]) -> None:
-    source = study.imports.create(name="Model-written tweets", state=Import.State.DONE, report={"tweets": len(texts)})
+    source = study.imports.create(
+        name="Model-written tweets", state=Import.State.DONE, report=asdict(Report(tweets=len(texts)))
+    )
     tweets = Tweet.objects.bulk_create(
         Tweet(
             study=study,

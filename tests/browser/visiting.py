@@ -1,0 +1,40 @@
+"""People in Chromium."""
+
+from playwright.sync_api import expect
+
+from tests.installation import PASSWORD
+
+# Longer than the screen's guard against a bouncing key.
+READING_MS = 260
+
+expect.set_options(timeout=30_000)
+
+
+def visit(browser, **options):
+    """A page in a browser of its own, which records script errors and policy violations in `page.problems`."""
+    page = browser.new_context(**options).new_page()
+    page.set_default_timeout(30_000)
+    page.problems = []
+    page.on("pageerror", lambda error: page.problems.append(str(error)))
+    page.on("console", lambda line: "Content Security Policy" in line.text and page.problems.append(line.text))
+    return page
+
+
+def create_account(page, link, name):
+    page.goto(link)
+    page.get_by_label("Username").fill(name)
+    page.get_by_label("Password", exact=True).fill(PASSWORD)
+    page.get_by_label("Password confirmation").fill(PASSWORD)
+    page.get_by_role("button", name="Create account").click()
+    expect(page.get_by_role("button", name="Sign out")).to_be_visible()
+
+
+def press(page, *keys):
+    """Read the card, then type."""
+    page.wait_for_timeout(READING_MS)
+    for key in keys:
+        page.keyboard.press(key)
+
+
+def wait_until_saved(page):
+    expect(page.locator("#saving")).to_have_text("Saved")
