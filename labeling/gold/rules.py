@@ -1,6 +1,6 @@
 """How a question gets its gold label. Labels are any values; a vote of None is "not this entity"."""
 
-from collections.abc import Hashable, Mapping, Sequence
+from collections.abc import Hashable, Mapping
 from enum import StrEnum
 from functools import lru_cache
 from typing import Any, NamedTuple
@@ -13,6 +13,14 @@ class Rule(StrEnum):
     MAJORITY = "majority"
     TWO_THIRDS = "two-thirds"
     WEIGHTED = "weighted"
+
+
+MEANINGS = {
+    Rule.UNANIMOUS: "all of its votes agree",
+    Rule.MAJORITY: "more than half of its votes agree",
+    Rule.TWO_THIRDS: "at least two thirds of its votes agree",
+    Rule.WEIGHTED: "one label is the most probable, weighing each annotator by their reliability",
+}
 
 
 class Outcome(StrEnum):

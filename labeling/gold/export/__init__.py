@@ -1,0 +1,1 @@
+"""Write a study's gold, and the work behind it, to files."""

@@ -1,0 +1,162 @@
+"""Stream a study's cases from the database, in the order of its tweets."""
+
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from datetime import datetime
+from hashlib import sha256
+from itertools import groupby
+from operator import itemgetter
+from typing import Any
+
+import orjson
+from django.db import connection, transaction
+from django.db.models import Q, QuerySet
+
+from labeling.gold.export.cases import EXCLUDED, Case
+from labeling.gold.export.options import Contents, Options
+from labeling.gold.export.pseudonyms import public_names
+from labeling.gold.export.tables import Row
+from labeling.jobs.kinds import Progress
+from labeling.models import NOT_THIS_ENTITY, Decision, Question, Study, Tweet, Vote
+
+CHUNK = 2000
+COUNTED = Vote.Kind.COUNTED.value
+
+# The export's columns, and the fields that they come from.
+TWEET_FIELDS = {"tweet_id": "external_id", "tweet_route": "route", "tweet_excluded": "excluded"} | {
+    name: name
+    for name in (
+        *("text", "in_sample", "drawn", "started", "erased", "group", "is_copy", "position"),
+        *("author", "language", "posted_at", "extra"),
+    )
+}
+QUESTION_FIELDS = ("spans", "state", "complete", "route", "on_demand", "closed", "excluded", "marked", "flag")
+
+
+@contextmanager
+def one_view() -> Iterator[None]:
+    """Every query inside sees the database as the first one did, while others go on writing. Write nothing here."""
+    if connection.in_atomic_block:
+        yield
+        return
+    if connection.vendor == "postgresql":
+        with transaction.atomic(), connection.cursor() as cursor:
+            cursor.execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ READ ONLY")
+            yield
+        return
+    # On SQLite, atomic() would take the write lock.
+    with connection.cursor() as cursor:
+        cursor.execute("BEGIN DEFERRED")
+        try:
+            yield
+        finally:
+            connection.connection.rollback()
+
+
+class _ByTweet:
+    """Rows that start with their tweet's key and are sorted by it, handed out as the tweets go by."""
+
+    def __init__(self, rows: QuerySet[Any, Any]) -> None:
+        self._groups = groupby(rows.iterator(CHUNK), itemgetter(0))
+        self._advance()
+
+    def _advance(self) -> None:
+        self._tweet, self._rows = next(self._groups, (float("inf"), iter(())))
+
+    def of(self, tweet: int) -> list[Any]:
+        while self._tweet < tweet:
+            self._advance()
+        return list(self._rows) if self._tweet == tweet else []
+
+
+class StoredCases:
+    """Call it, inside `one_view`, for each pass over the cases."""
+
+    def __init__(self, study: Study, options: Options, progress: Progress) -> None:
+        self.options, self.progress = options, progress
+        self.labels = {None: NOT_THIS_ENTITY, **dict(study.labels.values_list("pk", "name"))}
+        self.entities = dict(study.entities.values_list("pk", "name"))
+        members = list(study.members.order_by("pk"))
+        self.annotators = public_names(members, real=options.names)
+        self.set_aside = {member.pk for member in members if member.set_aside}
+        self.votes = Vote.objects.visible().filter(study=study)
+        self.decisions = Decision.objects.standing().filter(study=study)
+        self.questions = Question.objects.visible(study).filter(merged_into=None)
+        self.tweets = Tweet.objects.visible(study)
+        if options.contents != Contents.ALL:
+            voted, decided = (rows.values("question__tweet") for rows in (self.votes, self.decisions))
+            self.tweets = self.tweets.filter(Q(pk__in=voted) | Q(pk__in=decided))
+            self.questions = self.questions.filter(tweet__in=self.tweets)
+
+    def __call__(self) -> Iterator[Case]:
+        questions = _ByTweet(
+            self.questions.order_by("tweet", "pk").values_list("tweet", "pk", "entity", *QUESTION_FIELDS)
+        )
+        votes = self._by_tweet(self.votes, "kind", "route", "guidelines_version", "seconds", "cast_at", "note")
+        decisions = self._by_tweet(self.decisions, "decided_at", "reason", "is_example")
+        total, tweets = self.tweets.count(), self.tweets.order_by("pk").values_list("pk", *TWEET_FIELDS.values())
+        for done, (pk, *fields) in enumerate(tweets.iterator(CHUNK)):
+            if done % CHUNK == 0:
+                self.progress("Reading tweets and votes", done, total)
+            yield from self._cases(self._tweet_row(fields), questions.of(pk), votes.of(pk), decisions.of(pk))
+
+    @staticmethod
+    def _by_tweet(rows: QuerySet[Any], *fields: str) -> _ByTweet:
+        shared = ("question__tweet", "question", "member", "label")
+        return _ByTweet(rows.order_by("question__tweet", "pk").values_list(*shared, *fields))
+
+    def _tweet_row(self, fields: Iterable[Any]) -> Row:
+        row = dict(zip(TWEET_FIELDS, fields, strict=True))
+        # As text, because a spreadsheet would round the number.
+        row["group"] = f"g{row['group']}"
+        row["posted_at"] = _moment(row["posted_at"])
+        row["extra"] = orjson.dumps(row["extra"]).decode() if row["extra"] else None
+        if self.options.ids_only and not row["erased"]:
+            row["text_sha256"] = hash_of(row["text"])
+        return row
+
+    def _cases(self, tweet: Row, questions: list[Any], votes: list[Any], decisions: list[Any]) -> list[Case]:
+        own, targets = Case(tweet, tweet, []), []
+        by_question = {}
+        for _, pk, entity, *fields in questions:
+            case = by_question[pk] = Case(tweet, {"tweet_id": tweet["tweet_id"]}, []) if entity else own
+            case.question.update(zip(QUESTION_FIELDS, fields, strict=True), entity=self.entities.get(entity))
+            if entity:
+                targets.append(case)
+        for _, pk, member, label, decided_at, reason, is_example in decisions:
+            if pk in by_question:
+                by_question[pk].question.update(
+                    decision=self.labels[label],
+                    decided_by=self.annotators.get(member),
+                    decided_at=_moment(decided_at),
+                    reason=reason,
+                    is_example=is_example,
+                )
+        for _, pk, *fields in votes:
+            if pk in by_question:
+                by_question[pk].votes.append(self._vote_row(by_question[pk].question, fields))
+        return [own, *targets]
+
+    def _vote_row(self, question: Row, fields: list[Any]) -> Row:
+        member, label, kind, route, version, seconds, cast_at, note = fields
+        return {
+            "tweet_id": question["tweet_id"],
+            "entity": question["entity"],
+            "annotator": self.annotators[member],
+            "label": self.labels[label],
+            "counted": kind == COUNTED and member not in self.set_aside and question["state"] != EXCLUDED,
+            "kind": kind,
+            "route": route,
+            "guidelines_version": version,
+            "seconds": seconds,
+            "cast_at": _moment(cast_at),
+            "note": note,
+        }
+
+
+def hash_of(text: str) -> str:
+    return sha256(text.encode()).hexdigest()
+
+
+def _moment(moment: datetime | None) -> str | None:
+    return moment.isoformat() if moment else None

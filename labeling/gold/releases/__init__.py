@@ -1,0 +1,1 @@
+"""Frozen, numbered exports that anyone can load and verify."""

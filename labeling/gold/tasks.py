@@ -1,0 +1,75 @@
+from dataclasses import asdict
+from typing import Any
+
+from labeling.agreement.stored import store
+from labeling.gold import statistics
+from labeling.gold.export import stored
+from labeling.gold.export.exporting import export_as_zip
+from labeling.gold.export.loading import one_view
+from labeling.gold.export.options import Contents, Format, Options
+from labeling.gold.preview import SNAPSHOT, compute_preview
+from labeling.gold.releases.making import make_release
+from labeling.gold.rules import Rule
+from labeling.jobs.kinds import Progress, Queue, job_kind
+from labeling.models import Job, Member, Snapshot
+
+# As many tweets, targets and votes as a request has time to write. A workbook is ten times slower.
+SMALL_EXPORT, SMALL_WORKBOOK = 50_000, 5000
+
+
+def is_small(member: Member, options: Options) -> bool:
+    study, limit = member.study, SMALL_WORKBOOK if options.format == Format.XLSX else SMALL_EXPORT
+    tables: list[Any] = [study.votes, study.decisions]
+    if options.contents == Contents.ALL:
+        tables.append(study.tweets)
+    return sum(rows.values("pk")[: limit + 1].count() for rows in tables) <= limit
+
+
+def start_export(member: Member, options: Options) -> Job:
+    # Naming the member keeps two managers from sharing one job, which reveals the votes to only one.
+    return export_job.enqueue(member.study, member, options=asdict(options), member=member.pk)
+
+
+def start_release(member: Member, seed: int, **choices: Any) -> Job:
+    Options(**choices)  # Refuses choices that conflict, while the member is still looking.
+    return release_job.enqueue(member.study, member, seed=seed, **choices)
+
+
+def start_statistics(member: Member, rule: Rule) -> list[Job]:
+    """For each study that the member manages, unless its figures are current."""
+    name = statistics.snapshot_name(rule)
+    return [
+        statistics_job.enqueue(manager.study, manager, rule=rule)
+        for manager in statistics.managers_like(member)
+        if not Snapshot.objects.filter(study=manager.study, name=name, revision=manager.study.revision).exists()
+    ]
+
+
+@job_kind("export", "Export")
+def export_job(job: Job, progress: Progress) -> dict[str, Any]:
+    assert job.created_by
+    export, archive = export_as_zip(job.created_by, Options(**job.params["options"]), progress)
+    with archive:
+        stored.keep(job, archive)
+    return {part: export.summary[part] for part in ("gold", "missing")}
+
+
+@job_kind("gold-preview", "Count what each rule keeps")
+def preview_job(job: Job, progress: Progress) -> None:
+    store(job.study, SNAPSHOT, job.revision, compute_preview(job.study))
+
+
+@job_kind("release", "Release", queue=Queue.LEARNING)
+def release_job(job: Job, progress: Progress) -> dict[str, Any]:
+    choices = dict(job.params)
+    seed = choices.pop("seed")
+    release = make_release(job.study, job.created_by, Options(contents=Contents.RELEASE, **choices), seed, progress)
+    return {"number": release.number, "fingerprint": release.fingerprint}
+
+
+@job_kind("statistics", "Dataset statistics", queue=Queue.LEARNING)
+def statistics_job(job: Job, progress: Progress) -> None:
+    rule = Rule(job.params["rule"])
+    with one_view():
+        tweets = statistics.gold_tweets(job.study, rule, progress)
+    store(job.study, statistics.snapshot_name(rule), job.revision, statistics.statistics_of(tweets, progress))
