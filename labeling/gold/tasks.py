@@ -1,33 +1,34 @@
-from dataclasses import asdict
+from datetime import timedelta
 from typing import Any
+
+from django.utils import timezone
 
 from labeling.agreement.stored import store
 from labeling.gold import statistics
 from labeling.gold.export import stored
 from labeling.gold.export.exporting import export_as_zip
 from labeling.gold.export.loading import one_view
-from labeling.gold.export.options import Contents, Format, Options
-from labeling.gold.preview import SNAPSHOT, compute_preview
+from labeling.gold.export.options import Contents, Options
+from labeling.gold.export.tables import Row
+from labeling.gold.preview import SNAPSHOT, compute_preview, stored_preview
 from labeling.gold.releases.making import make_release
 from labeling.gold.rules import Rule
 from labeling.jobs.kinds import Progress, Queue, job_kind
 from labeling.models import Job, Member, Snapshot
 
-# As many tweets, targets and votes as a request has time to write. A workbook is ten times slower.
-SMALL_EXPORT, SMALL_WORKBOOK = 50_000, 5000
+PREVIEW_PAUSE = timedelta(seconds=30)
 
 
-def is_small(member: Member, options: Options) -> bool:
-    study, limit = member.study, SMALL_WORKBOOK if options.format == Format.XLSX else SMALL_EXPORT
-    tables: list[Any] = [study.votes, study.decisions]
-    if options.contents == Contents.ALL:
-        tables.append(study.tweets)
-    return sum(rows.values("pk")[: limit + 1].count() for rows in tables) <= limit
-
-
-def start_export(member: Member, options: Options) -> Job:
-    # Naming the member keeps two managers from sharing one job, which reveals the votes to only one.
-    return export_job.enqueue(member.study, member, options=asdict(options), member=member.pk)
+def current_preview(member: Member) -> tuple[Row | None, Job | None]:
+    """The latest preview, if there is one yet, and the job that is bringing a large study's up to date."""
+    preview, is_current = stored_preview(member.study)
+    if is_current:
+        return preview, None
+    latest = member.study.jobs.filter(kind=preview_job.name).order_by("pk").last()
+    # People may vote all the while, and the page reloads when a job ends.
+    if latest and (latest.finished_at is None or timezone.now() - latest.finished_at < PREVIEW_PAUSE):
+        return preview, latest
+    return preview, preview_job.enqueue(member.study, member)
 
 
 def start_release(member: Member, seed: int, **choices: Any) -> Job:

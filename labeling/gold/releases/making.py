@@ -1,7 +1,6 @@
 """Make, fetch and delete releases."""
 
 import zipfile
-from importlib.metadata import version
 from pathlib import Path
 from typing import IO
 
@@ -65,7 +64,6 @@ def _write_release(
     figures = {
         "number": number,
         "date": timezone.now().date().isoformat(),
-        "goldfinch": version("goldfinch-annotator"),
         "seed": seed,
         "splits": derived.write_splits(folder, seed),
         "alpha": derived.alphas_in(folder, export.summary),
