@@ -951,6 +951,37 @@ class Migration(migrations.Migration):
                 "constraints": [models.UniqueConstraint(fields=("study", "number"), name="one_run_per_number")],
             },
         ),
+        migrations.CreateModel(
+            name="Release",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("number", models.PositiveIntegerField()),
+                ("rule", models.CharField(max_length=12)),
+                ("ids_only", models.BooleanField()),
+                ("names", models.BooleanField()),
+                ("file", models.CharField(max_length=255)),
+                ("size", models.PositiveBigIntegerField()),
+                ("fingerprint", models.CharField(max_length=64)),
+                ("figures", models.JSONField()),
+                ("last_vote", models.PositiveBigIntegerField()),
+                ("last_decision", models.PositiveBigIntegerField()),
+                ("erased_texts", models.PositiveIntegerField(default=0)),
+                ("deleted", models.BooleanField(default=False)),
+                ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
+                (
+                    "study",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="releases",
+                        to="labeling.study",
+                    ),
+                ),
+            ],
+            options={
+                "constraints": [models.UniqueConstraint(fields=("study", "number"), name="one_release_per_number")],
+            },
+        ),
         migrations.AddConstraint(
             model_name="member",
             constraint=models.UniqueConstraint(fields=("study", "user"), name="one_member_per_account"),
