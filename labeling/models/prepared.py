@@ -7,14 +7,13 @@ other, and it must get everything that varies, such as the time, as an argument.
 """
 
 import itertools
-import threading
 from collections.abc import Callable, Collection
 from dataclasses import dataclass
 from datetime import datetime
 from functools import wraps
 from typing import Any, ParamSpec
 
-from django.db import connection
+from django.db import DEFAULT_DB_ALIAS, connection, connections
 from django.db.models import IntegerField, QuerySet
 from django.db.models.expressions import RawSQL
 from django.db.models.sql import UpdateQuery
@@ -42,18 +41,17 @@ class _Placeholder:
 
 
 def _preparing(build: Callable[..., Any], prepare: Callable[[Any], Any], unprepared: Callable[[Any], Any]) -> Any:
-    # A compiled query belongs to one connection, and so to one thread.
-    cache = threading.local()
-
     @wraps(build)
     def run(*arguments: Any) -> Any:
         shape, values = _split(arguments)
         if any(type(part) is int and not 0 < part <= LONGEST_LIST for part in shape):
             return unprepared(build(*arguments))
-        key = repr(shape)
-        if key not in vars(cache):
-            vars(cache)[key] = prepare(build(*_placeholders(shape)))
-        return vars(cache)[key](values)
+        # A compiled query belongs to one connection, and so to one thread.
+        cache = vars(connections[DEFAULT_DB_ALIAS]).setdefault("prepared_queries", {})
+        key = (build, repr(shape))
+        if key not in cache:
+            cache[key] = prepare(build(*_placeholders(shape)))
+        return cache[key](values)
 
     return run
 

@@ -13,9 +13,7 @@ pytestmark = pytest.mark.django_db(transaction=True)
 
 
 @pytest.fixture
-def open_screen(browser, live_server, study, annotators, monkeypatch):
-    # Playwright keeps an event loop in this thread, which Django takes for asynchronous code.
-    monkeypatch.setenv("DJANGO_ALLOW_ASYNC_UNSAFE", "1")
+def open_screen(live_server, study, annotators, browser):
     pages = []
 
     def open_with(texts, targets=(), **options):
@@ -36,7 +34,6 @@ def open_screen(browser, live_server, study, annotators, monkeypatch):
     for page in pages:
         page.context.close()
         assert page.problems == []
-    monkeypatch.undo()
 
 
 def votes():
