@@ -11,10 +11,13 @@ from django.db import connection
 from django.db.models import Model, QuerySet
 from django.db.models.expressions import RawSQL
 
+from labeling.models import Decision, Question, Tweet, Vote
+
 Item = TypeVar("Item")
 
 # One transaction's worth: tens of milliseconds, so that people keep labelling.
 CHUNK = 4000
+_FILTERED_BY = {"route", "state", "kind", "is_copy", "in_sample", "started", "excluded", "undone_at"}
 
 
 @contextmanager
@@ -63,8 +66,18 @@ def insert(model: type[Model], columns: str, rows: Sequence[Sequence[Any]]) -> N
 
 
 def among(values: Collection[int] | Collection[str]) -> RawSQL:
-    """For `__in`: the values as a single parameter."""
+    """For `__in`, without the ORM's work on each value."""
     if connection.vendor == "postgresql":
-        kind = "text" if isinstance(next(iter(values), 0), str) else "bigint"
-        return RawSQL(f"SELECT unnest(%s::{kind}[])", [list(values)])
+        # Against a subquery, a table that has outgrown its statistics gets a nested loop.
+        return RawSQL(", ".join(["%s"] * len(values)) or "NULL", list(values))
     return RawSQL("SELECT value FROM json_each(%s)", [json.dumps(list(values))])
+
+
+def refresh_statistics() -> None:
+    """PostgreSQL plans by statistics, which a large import outruns."""
+    if connection.vendor != "postgresql":
+        return
+    with connection.cursor() as cursor:
+        for model in (Tweet, Question, Vote, Decision):
+            keys = [f.column for f in model._meta.fields if f.primary_key or f.is_relation or f.name in _FILTERED_BY]
+            cursor.execute(f"ANALYZE (SKIP_LOCKED) {model._meta.db_table} ({', '.join(map(str, keys))})")

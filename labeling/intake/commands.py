@@ -62,6 +62,7 @@ def import_paths(study_name: str, paths: list[Path], choices: Choices, **setting
     try:
         run_now(import_files, study, show=TerminalProgress(), **params)
     except (Exception, KeyboardInterrupt):
+        study.imports.filter(pk=source.pk, job=None).delete()
         if not found and not study.imports.exists():
             study.delete()
         raise

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from labeling.entities.targets import find_targets
 from labeling.errors import Refusal
-from labeling.intake.bulk import chunks, insert
+from labeling.intake.bulk import chunks, insert, refresh_statistics
 from labeling.intake.grouping import join_cut_texts
 from labeling.intake.label_writer import drop_gold_that_has_its_votes, write_labels
 from labeling.intake.names import Names, spellings_in
@@ -23,6 +23,7 @@ from labeling.studies.scheme import Scheme
 
 # Exports belong to a layer above this one, and so does reading them back.
 RESTORE = "labeling.gold.restore:restore"
+_CHUNKS_BEFORE_STATISTICS = {1, 4, 16, 64, 256, 1024}
 
 
 @dataclass
@@ -93,9 +94,11 @@ class _Loader:
                 return
             reader = TweetReader(table, self.choices, scheme, may_add_labels=self.is_new_study)
             self.tweets.rounded_ids = 0
-            for rows in chunks(reader):
+            for number, rows in enumerate(chunks(reader), 1):
                 self.progress(f"Reading {file.name}", int(1000 * table.share_read()), 1000)
                 self._write(rows, reader)
+                if number in _CHUNKS_BEFORE_STATISTICS:
+                    refresh_statistics()
         self._note(reader)
 
     def _write(self, rows: list[Row | LeftOut], reader: TweetReader) -> None:

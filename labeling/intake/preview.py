@@ -8,10 +8,9 @@ from pathlib import Path
 from labeling.errors import Refusal
 from labeling.intake.loading import export_folder
 from labeling.intake.names import spellings_in
-from labeling.intake.uploads import paths_of
+from labeling.intake.uploads import files_of
 from labeling.models import Import
 from labeling.reading import layouts
-from labeling.reading.archives import unpacked
 from labeling.reading.choices import Choices
 from labeling.reading.columns import Roles
 from labeling.reading.labels import LabelReader, fold
@@ -71,7 +70,7 @@ class Preview:
 def preview_of(source: Import, choices: Choices) -> Preview:
     preview, scheme = Preview(), [*spellings_in(Scheme(source.study)), *choices.labels]
     try:
-        with unpacked(paths_of(source)) as files:
+        with files_of(source) as files:
             preview.file_count, preview.is_export = len(files), export_folder(files) is not None
             for file in [] if preview.is_export else files[:FILES_SHOWN]:
                 _add_file(preview, file, choices, scheme)

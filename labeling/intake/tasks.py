@@ -57,7 +57,8 @@ def import_files(job: Job, progress: Progress) -> dict[str, Any]:
     if source.state == State.LOADING:
         _remove_leftovers(job, progress)
         source.refresh_from_db()
-        with unpacked(map(Path, job.params.get("paths") or uploads.paths_of(source))) as files:
+        paths = job.params.get("paths")
+        with unpacked(map(Path, paths)) if paths else uploads.files_of(source) as files:
             report = load(source, files, progress, is_new_study=job.params.get("is_new_study", False))
         progress("Finishing")
         finishing.show(source, report)
@@ -89,7 +90,3 @@ def _remove_leftovers(job: Job, progress: Progress) -> None:
         if any(rows.exists() for rows in (source.tweets, source.questions, source.votes, source.decisions)):
             removal.remove_rows(source, progress)
         source.left_out.all().delete()
-        # A command that was killed is not resumed once the user has gone on to another import.
-        if source.job and source.job != job and source.job.attempt and "paths" in source.job.params:
-            Job.objects.filter(pk=source.job.pk, state=Job.State.QUEUED).delete()
-            source.delete()

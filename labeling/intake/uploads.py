@@ -1,18 +1,21 @@
 """Uploaded files, kept from the preview until their import is done."""
 
-from collections.abc import Sequence
-from contextlib import suppress
+import shutil
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
 from datetime import timedelta
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from uuid import uuid4
 
-from django.core.files.storage import default_storage
+from django.core.files.storage import FileSystemStorage, default_storage
 from django.core.files.uploadedfile import UploadedFile
 from django.utils import timezone
 from django.utils.text import Truncator
 
 from labeling.errors import Conflict, Refusal
 from labeling.models import Import, Member
+from labeling.reading.archives import unpacked
 
 KEPT_FOR = timedelta(days=7)
 WAITING = (Import.State.PREVIEW, Import.State.FAILED)
@@ -37,8 +40,20 @@ def _printable(name: str) -> str:
     return "".join(filter(str.isprintable, name))[-60:].strip(". ") or "upload"
 
 
-def paths_of(source: Import) -> list[Path]:
-    return [Path(default_storage.path(name)) for name in source.uploads]
+@contextmanager
+def files_of(source: Import) -> Iterator[list[Path]]:
+    """Its plain files, on this machine's disk."""
+    with TemporaryDirectory() as scratch, unpacked(_local(name, Path(scratch)) for name in source.uploads) as files:
+        yield files
+
+
+def _local(name: str, scratch: Path) -> Path:
+    if isinstance(default_storage, FileSystemStorage):
+        return Path(default_storage.path(name))
+    copy = scratch / Path(name).name
+    with default_storage.open(name) as stored, copy.open("wb") as file:
+        shutil.copyfileobj(stored, file)
+    return copy
 
 
 def discard(source: Import) -> None:

@@ -2,7 +2,6 @@ from typing import Any
 
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
-from django_htmx.http import HttpResponseClientRefresh
 
 from labeling.intake import uploads
 from labeling.intake.forms import COLUMN_ROLES, ENCODINGS, choices_from
@@ -34,9 +33,6 @@ def import_page(request: HttpRequest, member: Member, import_id: int) -> HttpRes
         left_out = page_of(request, source.left_out.all(), newest_first=False)
         return render(request, "intake/report.html", {"source": source, "page": left_out})
 
-    if request.method == "GET" and "HX-Request" in request.headers:
-        # The page of a failed import was waiting for its rows to be removed.
-        return HttpResponseClientRefresh()
     choices = choices_from(request.POST) if request.POST else Choices(**source.choices)
     preview = preview_of(source, choices)
     if "start" in request.POST and preview.is_ready:

@@ -11,8 +11,8 @@ create_study("demo", User.objects.create_user("manager", password="{PASSWORD}"))
 
 def test_a_manager_uploads_corrects_imports_and_undoes(installation, browser, write):
     installation.env["GOLDFINCH_ENCODER"] = "none"
-    installation.python(MANAGER)
     installation.serve()
+    installation.python(MANAGER)
     page = browser.new_page()
     page.on("dialog", lambda dialog: dialog.accept())
     page.goto(f"{installation.url}/studies/demo/imports/")

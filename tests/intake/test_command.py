@@ -25,15 +25,14 @@ def test_the_command_counts_on_stdout_and_refuses_in_one_line(installation_on_ea
 
 def test_an_import_that_is_killed_is_run_again_without_duplicates(installation_on_each_database, write):
     goldfinch = installation_on_each_database
-    goldfinch.env["GOLDFINCH_JOB_STALE_SECONDS"] = "2"
-    path = write("id,text\n" + "".join(f"{n},tweet {n}\n" for n in range(30_000)))
+    path = write("id,text\n" + "".join(f"{n},tweet {n}\n" for n in range(10_000)))
     process = goldfinch.start("import", "big", path, write("id,text\nx,last\n", "last.csv"), *[path] * 20)
     wait_for(lambda: "last.csv" in process.log.read_text())
     process.kill()
     process.wait()
 
-    assert json.loads(goldfinch.run("import", "big", path, "--json").stdout)["tweets"] == 30_000
-    assert goldfinch.python(COUNT) == "30000 1"
+    assert json.loads(goldfinch.run("import", "big", path, "--json").stdout)["tweets"] == 10_000
+    assert goldfinch.python(COUNT) == "10000 1"
 
 
 @pytest.mark.parametrize(

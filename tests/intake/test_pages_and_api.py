@@ -102,3 +102,10 @@ def test_a_failed_upload_is_previewed_and_started_again(manager):
     assert api.post(url + "start/", {"map": "4=positive,junk=other"}).status_code == 202
     run_jobs()
     assert api.get(url).data["report"]["decisions"] == 2
+
+
+def test_uploads_work_on_a_storage_without_paths(client, settings):
+    settings.STORAGES = {**settings.STORAGES, "default": {"BACKEND": "django.core.files.storage.InMemoryStorage"}}
+    client.post(client.post(PAGE, {"file": file()}).url, {"start": "", **MEANINGS})
+    run_jobs()
+    assert Import.objects.get().report["decisions"] == 2
