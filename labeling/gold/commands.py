@@ -68,10 +68,10 @@ def release(study: str, folder: Path | None, number: int | None, delete: int | N
     frozen = _require_release(found, number)
     if folder:
         unpack_release(frozen, folder)
-    place = (
-        f"is in {folder}" if folder else f"is stored. `goldfinch release {found.slug} DIR --number {number}` copies it"
-    )
-    click.echo(f"Release {number} {place}.\nFingerprint: {frozen.fingerprint}")
+        click.echo(f"Wrote release {number} to {folder}.")
+    else:
+        click.echo(f"Release {number} is stored. `goldfinch release {found.slug} DIR --number {number}` writes it out.")
+    click.echo(f"Fingerprint: {frozen.fingerprint}")
 
 
 def _require_release(study: Study, number: int) -> Release:

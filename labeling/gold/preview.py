@@ -5,7 +5,8 @@ from functools import lru_cache
 from itertools import repeat
 from typing import Any
 
-from labeling.agreement.stored import freshest
+from django.utils import timezone
+
 from labeling.gold.export.cases import LEVELS
 from labeling.gold.export.loading import one_view
 from labeling.gold.export.tables import Row
@@ -13,20 +14,31 @@ from labeling.gold.lookup import ballots_of
 from labeling.gold.missing import what_is_missing
 from labeling.gold.rules import Ballot, Outcome, Rule, judge, most_frequent
 from labeling.gold.weighting import weigh
-from labeling.models import Question, Study
+from labeling.models import Question, Snapshot, Study
 
 SNAPSHOT = "gold-preview"
+# As many votes or decisions as a page has time to count.
+SMALL_STUDY = 6000
 KEPT = (Outcome.DECISION, Outcome.VOTES)
 
 
 def stored_preview(study: Study) -> tuple[Row | None, bool]:
     """The preview, if there is one yet, and whether it is current. A large study's is computed by a job."""
-    snapshot = freshest(study, SNAPSHOT, compute_preview)
+    snapshot = study.snapshots.filter(name=SNAPSHOT).first()
+    is_stale = snapshot is None or snapshot.revision < study.revision
+    if is_stale and not any(rows[SMALL_STUDY:].exists() for rows in (study.votes.all(), study.decisions.all())):
+        snapshot = store(study, SNAPSHOT, compute_preview(study))
     if snapshot is None:
         return None, False
     for rule in snapshot.data["rules"]:
         rule["missing"] = what_is_missing(study, [rule[level] for level in LEVELS], Rule(rule["rule"]))
     return snapshot.data, snapshot.revision >= study.revision
+
+
+def store(study: Study, name: str, data: Row) -> Snapshot:
+    """As of the revision at which `study` was read, so that a vote cast meanwhile leaves the figures marked as old."""
+    fields = {"revision": study.revision, "data": data, "computed_at": timezone.now()}
+    return study.snapshots.update_or_create(name=name, defaults=fields)[0]
 
 
 def compute_preview(study: Study) -> Row:
