@@ -37,8 +37,8 @@ def mood_of(text: str) -> str:
 def write_tweets(path: Path, count: int, seed: int = 0, *, labelled: bool = False) -> Path:
     with path.open("w", newline="", encoding="utf-8") as file:
         rows = csv.writer(file)
-        rows.writerow(["id", "text", "label"] if labelled else ["id", "text"])
-        rows.writerows((*row, mood_of(row[1])) if labelled else row for row in tweets(count, seed))
+        rows.writerow(["id", "text", "annotator", "label"] if labelled else ["id", "text"])
+        rows.writerows((*row, "voter", mood_of(row[1])) if labelled else row for row in tweets(count, seed))
     return path
 
 
