@@ -9,7 +9,9 @@ from pathlib import Path
 
 MOODS = {"positive": "love", "negative": "hate", "neutral": "noted"}
 LABELS = list(MOODS)
-ENTITIES = [f"Brand{first}{second}" for first in "aeiou" for second in "klmnprstvz"]
+NAMES = [f"Brand{first}{second}" for first in "aeiouy" for second in "klmnprstvz"]
+# The other names are left for discovery to find.
+ENTITIES = NAMES[:50]
 
 
 def tweets(count: int, seed: int = 0) -> Iterator[tuple[str, str]]:
@@ -25,7 +27,7 @@ def tweets(count: int, seed: int = 0) -> Iterator[tuple[str, str]]:
             chosen = rng.choices(words, cum_weights=frequencies, k=14)
             chosen[3] = MOODS[rng.choice(LABELS)]
             if rng.random() < 0.2:
-                chosen[4] = rng.choice(ENTITIES)
+                chosen[4] = rng.choice(NAMES)
             text = " ".join(chosen) + rng.choice([".", "!", " 🎉", f" #{chosen[0]}", f" https://t.co/{number:x}"])
         yield str(10**18 + seed * 10**9 + number), text
 

@@ -46,7 +46,11 @@ class LabelStudio(Tool):
     def sign_in(self, name: str) -> httpx.Client:
         client = self.client()
         client.get("/user/signup/")
-        form = {"email": f"{name}@example.com", "password": PASSWORD, "csrfmiddlewaretoken": client.cookies["csrftoken"]}
+        form = {
+            "email": f"{name}@example.com",
+            "password": PASSWORD,
+            "csrfmiddlewaretoken": client.cookies["csrftoken"],
+        }
         client.post("/user/signup/", data=form)
         client.headers["X-CSRFToken"] = client.cookies["csrftoken"]
         return client

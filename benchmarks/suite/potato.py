@@ -94,7 +94,9 @@ class Potato(Tool):
         path.write_text(json.dumps(state))
 
     def export(self) -> int:
-        report = self.client().post("/admin/api/export", json={"format": "jsonl"}, headers={"X-API-Key": self.admin_key})
+        report = self.client().post(
+            "/admin/api/export", json={"format": "jsonl"}, headers={"X-API-Key": self.admin_key}
+        )
         return (self.folder / report.json()["files_written"][0]).read_bytes().count(b"\n")
 
 

@@ -65,7 +65,9 @@ class Stopwatch:
         while waiting:
             response = self.read(url := waiting.popleft())
             is_page = "html" in response.headers.get("Content-Type", "")
-            for link in (urljoin(url, html.unescape(found)) for found in LINK.findall(response.text if is_page else "")):
+            for link in (
+                urljoin(url, html.unescape(found)) for found in LINK.findall(response.text if is_page else "")
+            ):
                 if _is_route(link) and (name := self.name("GET", link)) not in seen:
                     seen.add(name)
                     waiting.append(link)
@@ -104,7 +106,7 @@ class Stopwatch:
     def _takes_get(self, route: str) -> bool:
         url = "/" + re.sub(r"<.*?>", "1", route.replace("<slug:slug>", SLUG))
         with httpx.Client(base_url=self.client.base_url, cookies=self.client.cookies, trust_env=False) as lenient:
-            refused = lenient.request("TRACE", url)
+            refused = lenient.options(url)
         return "GET" in refused.headers.get("Allow", "GET")
 
 

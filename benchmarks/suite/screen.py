@@ -42,7 +42,9 @@ performance.getEntriesByType("resource").filter((entry) => new URL(entry.name).p
 
 @contextmanager
 def labelling_screen(tool: Tool) -> Iterator[tuple[Page, CDPSession]]:
-    cookies = [{"name": name, "value": value, "url": tool.url} for name, value in tool.sign_in("reader").cookies.items()]
+    cookies = [
+        {"name": name, "value": value, "url": tool.url} for name, value in tool.sign_in("reader").cookies.items()
+    ]
     with sync_playwright() as playwright:
         loopback_only = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=[loopback_only])

@@ -19,6 +19,12 @@ def _raise_on_error(response: httpx.Response) -> None:
         raise RuntimeError(f"{response.request.url} gave {response.status_code}: {response.read()[:300]!r}")
 
 
+def local_client(url: str) -> httpx.Client:
+    """Any error ends the benchmark, so that no figure is the time of a refusal."""
+    hooks = {"response": [_raise_on_error]}
+    return httpx.Client(base_url=url, timeout=PATIENCE_SECONDS, event_hooks=hooks, trust_env=False)
+
+
 class Tool(ABC):
     """One server, on loopback, with its default storage. The methods act on the study that was loaded last."""
 
@@ -36,8 +42,7 @@ class Tool(ABC):
         self.process: subprocess.Popen[bytes] | None = None
 
     def client(self) -> httpx.Client:
-        hooks = {"response": [_raise_on_error]}
-        return httpx.Client(base_url=self.url, timeout=PATIENCE_SECONDS, event_hooks=hooks, trust_env=False, verify=False)
+        return local_client(self.url)
 
     def launch(self, command: list[str], env: dict[str, str]) -> None:
         """Returns once the first page has come."""
