@@ -56,9 +56,9 @@ def _mark_labelled(source: Import, origins: set[int]) -> None:
             for ids in id_chunks(unlabelled.filter(is_labelled)):
                 Tweet.objects.filter(pk__in=among(ids), route="").update(route=Route.IMPORTED)
             is_full = not unlabelled.exists()
-        if is_full and (origin == source.pk or tweets.filter(is_labelled).exists()):
-            for ids in id_chunks(tweets.filter(in_sample=False)):
-                Tweet.objects.filter(pk__in=among(ids)).update(in_sample=True)
+        if origin == source.pk or (is_full and tweets.filter(is_labelled).exists()):
+            for ids in id_chunks(tweets.filter(in_sample=not is_full)):
+                Tweet.objects.filter(pk__in=among(ids)).update(in_sample=is_full)
 
 
 def _has_label_from(source: Import) -> Q:

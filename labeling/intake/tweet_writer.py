@@ -16,7 +16,7 @@ from labeling.reading.duplicates import group_of
 from labeling.reading.records import LeftOut, quoted
 from labeling.reading.tweets import Row, id_from_text
 
-_COLUMNS = "study_id source_id external_id text group is_copy position route author language posted_at extra"
+_COLUMNS = "study_id source_id external_id text group is_copy position route in_sample author language posted_at extra"
 # A spreadsheet keeps 15 digits and writes zeros for the rest.
 _MAYBE_ROUNDED = re.compile(r"\d{15}0+")
 _IMPORTED = Route.IMPORTED.value
@@ -44,6 +44,7 @@ class TweetWriter:
     def __init__(self, source: Import) -> None:
         self.source = source
         self.rounded_ids = 0
+        self._all_labelled = True
         self._adapt_date = connection.ops.adapt_datetimefield_value
         self._order = random.Random(source.seed)
         self._groups = set(source.study.tweets.values_list("group", flat=True).iterator(CHUNK))
@@ -92,6 +93,8 @@ class TweetWriter:
         cells, group = row.cells, group_of(row.text)
         is_copy = group in self._groups
         self._groups.add(group)
+        is_labelled = bool(row.label or row.votes)
+        self._all_labelled &= is_labelled
         extra = {column: cell for column in roles.other if (cell := cells.get(column))}
         date = cells.get(roles.date)
         posted_at = parse_date(date) if date else None
@@ -105,7 +108,9 @@ class TweetWriter:
             group,
             is_copy,
             self._order.random(),
-            _IMPORTED if row.label or row.votes else "",
+            _IMPORTED if is_labelled else "",
+            # A guess that spares a fully labelled import a second pass. It is put right before the import is shown.
+            self._all_labelled,
             cells.get(roles.author, ""),
             cells.get(roles.language, ""),
             posted_at and self._adapt_date(posted_at),

@@ -55,7 +55,7 @@ def open_table(path: Path, choices: Choices, names: Collection[str] = PLAIN_NAME
                 table.columns, table.records = table.columns[:-1], map(_unguarded, table.records)
             yield table
     except Refusal as refusal:
-        raise Refusal(f"{path.name}: {refusal}") from refusal
+        raise type(refusal)(f"{path.name}: {refusal}") from refusal
 
 
 def _table(path: Path, choices: Choices, names: Collection[str], stack: ExitStack) -> Table:

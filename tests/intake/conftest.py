@@ -4,6 +4,11 @@ from labeling.intake.commands import import_paths
 from labeling.reading.choices import Choices
 
 
+@pytest.fixture(autouse=True)
+def committed_rows(transactional_db):
+    """A job's heartbeat uses a second connection, which must see the job."""
+
+
 @pytest.fixture
 def write(tmp_path):
     def write(content, name="tweets.csv"):
