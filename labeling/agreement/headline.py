@@ -19,7 +19,7 @@ def current_headline(study: Study) -> Levels:
 
 def headline_from(study: Study, votes: np.ndarray) -> Levels:
     levels = three_levels(votes)
-    gaps = {name: _gaps(study, name, levels[name]["basis"]) for name in LEVELS}
+    gaps = {name: gaps_in(study, name, levels[name]["basis"]) for name in LEVELS}
     for name, level in levels.items():
         level |= gaps.get(name, gaps["target"]) | verdict_on(level)
     if study.ordered_labels:
@@ -33,7 +33,7 @@ def questions_at(study: Study, level: str, basis: str) -> QuerySet[Question]:
     return questions.filter(entity__isnull=level == "tweet")
 
 
-def _gaps(study: Study, level: str, basis: str) -> dict[str, int]:
+def gaps_in(study: Study, level: str, basis: str) -> dict[str, int]:
     questions = questions_at(study, level, basis)
     skips = Abstention.objects.filter(member__study=study, reason=Abstention.Reason.SKIPPED)
     return {
