@@ -73,14 +73,14 @@ def evaluate(
     # A small fold may lack a label, so folds are pooled. Draws each cover whole test sets, and are averaged.
     matrices = by_trial if corpus.tests else by_trial.sum(axis=0, keepdims=True)
     f1 = 100 * mean_f1(matrices, corpus.polarities)
-    by_label = zip(100 * label_f1(matrices).mean(axis=(0, 1)), matrices.sum(axis=(0, 1, 3)), strict=True)
+    by_label = np.ma.masked_where(matrices.sum(axis=-1) == 0, 100 * label_f1(matrices))
     return Result(
         share=share,
         labels=round(np.mean(labels)),
         f1=float(f1.mean()),
         spread=float(100 * mean_f1(by_trial, corpus.polarities).mean(axis=1).std(ddof=1)) if len(labels) > 1 else None,
         accuracy=float(100 * (matrices.trace(axis1=2, axis2=3) / matrices.sum(axis=(2, 3))).mean()),
-        label_f1=[float(score) if support else None for score, support in by_label],
+        label_f1=by_label.mean(axis=(0, 1)).tolist(),
         test_f1=f1.mean(axis=0).tolist() if corpus.tests else [],
         seconds=float(np.mean(seconds)),
     )

@@ -10,6 +10,8 @@ from learning.methods.base import TextClassifier, all_columns, labelled_only
 from learning.text import MENTION_PATTERN, URL_PATTERN, clean
 
 INNER_FOLDS = 5
+# Twice a tweet. A graph has several edges for each character, so long documents would fill the memory.
+MAX_CHARACTERS = 560
 
 
 class ProfileClassifier(TextClassifier):
@@ -55,4 +57,5 @@ class ProfileClassifier(TextClassifier):
 
 def plain(text: str) -> str:
     """The paper's preprocessing: lower case, no `#`, and one keyword for every link and every mention."""
-    return MENTION_PATTERN.sub("REF", URL_PATTERN.sub("URL", clean(text).lower())).replace("#", "")
+    lowered = clean(text).lower()
+    return MENTION_PATTERN.sub("REF", URL_PATTERN.sub("URL", lowered)).replace("#", "")[:MAX_CHARACTERS]

@@ -66,5 +66,11 @@ def test_scores_on_test_sets_are_the_means_of_scikit_learns(make_tweets):
     assert (result.labels, result.spread) == (30, None)
 
 
+def test_a_test_set_without_a_label_does_not_lower_that_labels_f1(make_tweets):
+    texts, y = make_tweets(30)
+    tests = [(Examples(texts), y), (Examples(texts)[np.flatnonzero(y != 1)], y[y != 1])]
+    assert evaluate("svm", replace(corpus_of(texts, y), tests=tests)).label_f1 == [100, 100, 100]
+
+
 def test_tied_votes_teach_no_label():
     assert most_voted(np.array([[2, 1, 0], [1, 0, 1], [0, 0, 0], [0, 0, 1]])).tolist() == [0, -1, -1, 2]
