@@ -2,10 +2,11 @@
 
 from collections.abc import Sequence
 
-from django.db.models import Count, Q, QuerySet
+from django.db.models import QuerySet
 
 from labeling.jobs.kinds import Progress
 from labeling.models import Chunk, Job, Study
+from labeling.training.encoders import embedding_progress
 from labeling.training.labelled import Labelled
 from labeling.training.levels import Level
 from labeling.training.material import urgent_keys, uses_default_learner
@@ -46,6 +47,6 @@ def claim_chunk(job: Job, encoder: Encoder) -> Chunk | None:
 
 
 def fill_chunk(job: Job, chunk: Chunk, encoder: Encoder, progress: Progress) -> None:
-    counts = job.study.chunks.aggregate(done=Count("pk", filter=~Q(file="")), total=Count("pk"))
-    progress("Labelled tweets and the working set" if chunk.urgent else "The rest of the study", **counts)
+    step = "Labelled tweets and the working set" if chunk.urgent else "The rest of the study"
+    progress(step, *embedding_progress(job.study))
     Vectors(job.study, Level(chunk.level), encoder).fill(chunk)

@@ -4,6 +4,7 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from django.conf import settings
+from django.db.models import Count, Q
 
 from labeling.jobs.kinds import Progress
 from labeling.models import EncoderStatus, Study
@@ -66,3 +67,9 @@ def encoder_at_hand(study: Study, progress: Progress) -> "Encoder | None":
     """The study's encoder, if nobody has to wait for its download."""
     status = encoder_status(study)
     return fetch_encoder(study, progress) if status and not status.problem else None
+
+
+def embedding_progress(study: Study) -> tuple[int, int]:
+    """How many of the study's chunks are embedded, and how many there are."""
+    counts = study.chunks.aggregate(done=Count("pk", filter=~Q(file="")), total=Count("pk"))
+    return counts["done"], counts["total"]

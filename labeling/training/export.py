@@ -3,15 +3,17 @@
 from django.core.files.storage import default_storage
 from django.http import FileResponse
 
-from labeling.errors import Conflict, Forbidden
+from labeling.errors import Conflict, Forbidden, Refusal
 from labeling.models import Event, Job, Member, Study
 from labeling.queue.blindness import reveal_every_tweet
 from labeling.training.runs import require_model
 from labeling.training.tasks import export_predictions
 
 
-def start_export(member: Member) -> Job:
+def start_export(member: Member, *, confirmed: bool) -> Job:
     require_model(member.study)
+    if not confirmed:
+        raise Refusal("Whoever holds the model's labels no longer labels these tweets. Confirm that you will stop.")
     reveal_every_tweet(member)
     Event.record(member.study, member, "export", "Asked for the model's predictions on every tweet.")
     return export_predictions.enqueue(member.study, member, through=member.unblinded_through)

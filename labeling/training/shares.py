@@ -13,6 +13,8 @@ from labeling.training.levels import Level
 from learning.shares import Stratum, estimate_shares
 
 MAX_ENTITIES = 500
+# Fewer would say little about the entity, and much about single votes.
+MIN_ENTITY_SAMPLE = 5
 
 
 def describe_shares(study: Study, fitted: Fitted, labels: Sequence[Label]) -> dict[str, Any]:
@@ -27,7 +29,8 @@ def describe_shares(study: Study, fitted: Fitted, labels: Sequence[Label]) -> di
     for entity, source, size in targets.annotate(size=Count("pk")):
         by_entity[entity][source] = size
         by_import[source] += size
-    sampled = by_entity.keys() & set(estimator.sample["entity"].tolist())
+    sample_sizes = Counter(estimator.sample["entity"].tolist())
+    sampled = [entity for entity in by_entity if sample_sizes[entity] >= MIN_ENTITY_SAMPLE]
     largest = sorted(sampled, key=lambda entity: (-sum(by_entity[entity].values()), entity))[:MAX_ENTITIES]
     names = dict(study.entities.filter(pk__in=largest).values_list("pk", "name"))
     entities = [{"entity": names[pk], **estimator.estimate(by_entity[pk], pk)} for pk in largest if pk in names]
