@@ -31,6 +31,12 @@ class Run(models.Model):
     class Meta:
         constraints = [models.UniqueConstraint(fields=["study", "number"], name="one_run_per_number")]
 
+    def opinion_on(self, question_id: int) -> tuple[str, float] | None:
+        """The label that it is sure of, and how sure, if it doubts what people said of this question."""
+        doubts = (doubt for level in (self.workings or {}).values() for doubt in level["doubts"])
+        doubt = next((doubt for doubt in doubts if doubt["question"] == question_id), None)
+        return (self.labels[doubt["label"]][1], doubt["confidence"]) if doubt else None
+
 
 class EncoderStatus(models.Model):
     """How the last attempt to fetch a study's encoder ended."""

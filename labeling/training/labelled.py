@@ -2,9 +2,10 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
-from django.db.models import Case, Exists, OuterRef, When
+from django.db.models import Case, Exists, OuterRef, QuerySet, When
 
 from labeling.models import Decision, Label, Question, Route, Study, Vote
 from labeling.training.levels import IDS_PER_QUERY, Level, questions_at
@@ -34,6 +35,8 @@ class Labelled:
     rows: np.ndarray
     # A column for each label: the decision as one vote, or else the counted votes.
     votes: np.ndarray
+    # The counted votes, whatever was decided.
+    cast: np.ndarray
 
     def __len__(self) -> int:
         return len(self.rows)
@@ -70,21 +73,21 @@ def read_labelled(study: Study, level: Level, labels: Sequence[Label]) -> Labell
     rows = np.array(sorted((*row[:-1], row[-1] or 0) for row in found[:MAX_LABELLED]), kinds)
     if study.draw:
         rows["in_sample"] &= rows["drawn"]
-    counts = _count_votes(rows["question"].tolist(), labels)
-    usable = counts.any(axis=1)
-    return Labelled(level, rows[usable], counts[usable])
+    question_ids = rows["question"].tolist()
+    cast = _count(Vote.objects.counted(), question_ids, labels)
+    decisions = _count(Decision.objects.standing(), question_ids, labels)
+    said = np.where(decisions.any(axis=1, keepdims=True), decisions, cast)[:, :-1]
+    usable = said.any(axis=1)
+    return Labelled(level, rows[usable], said[usable], cast[usable, :-1])
 
 
-def _count_votes(question_ids: list[int], labels: Sequence[Label]) -> np.ndarray:
+def _count(answers: QuerySet[Any], question_ids: list[int], labels: Sequence[Label]) -> np.ndarray:
+    """A last, extra column takes "not this entity", and any label that was added a moment ago."""
     row_of = {pk: row for row, pk in enumerate(question_ids)}
     column_of = {label.pk: column for column, label in enumerate(labels)}
-    # The last column takes "not this entity", and any label that was added a moment ago.
     counts = np.zeros((len(question_ids), len(labels) + 1))
     for start in range(0, len(question_ids), IDS_PER_QUERY):
-        batch = question_ids[start : start + IDS_PER_QUERY]
-        for pk, label in Vote.objects.counted().filter(question__in=batch).values_list("question", "label"):
+        batch = answers.filter(question__in=question_ids[start : start + IDS_PER_QUERY])
+        for pk, label in batch.values_list("question", "label"):
             counts[row_of[pk], column_of.get(label, -1)] += 1
-        for pk, label in Decision.objects.standing().filter(question__in=batch).values_list("question", "label"):
-            counts[row_of[pk]] = 0
-            counts[row_of[pk], column_of.get(label, -1)] = 1
-    return counts[:, :-1]
+    return counts

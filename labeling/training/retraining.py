@@ -76,6 +76,6 @@ def _fingerprint(study: Study, labels: Sequence[Label], materials: Sequence[Mate
     digest = hashlib.sha256(repr([settings, scheme, sizes, entities]).encode())
     for material in materials:
         digest.update(f"{material.level} {material.encoder and material.encoder.key}".encode())
-        for array in (material.labelled.rows, material.labelled.votes, material.pool["key"]):
+        for array in (material.labelled.rows, material.labelled.votes, material.labelled.cast, material.pool["key"]):
             digest.update(array.tobytes())
     return digest.hexdigest()

@@ -128,4 +128,6 @@ class TextsToPredictSerializer(Plain):
 
 
 class PredictionExportSerializer(Plain):
-    stop_labelling = BooleanField(help_text="Must be true: whoever holds the predictions no longer labels those tweets.")
+    stop_labelling = BooleanField(
+        help_text="Must be true: whoever holds the predictions no longer labels those tweets."
+    )

@@ -1,0 +1,124 @@
+import csv
+import io
+import json
+
+import httpx
+import pytest
+from click.testing import CliRunner
+
+from labeling.errors import Refusal
+from labeling.training import commands
+from tests.builders import add_decision, add_target, add_tweets
+from tests.installation import wait_for
+from tests.training.texts import made_up, truth
+
+
+def invoke(command, *arguments):
+    return CliRunner().invoke(command, [str(argument) for argument in arguments], catch_exceptions=False)
+
+
+def write_csv(path, header, rows):
+    with path.open("w", newline="") as file:
+        csv.writer(file).writerows([header, *rows])
+    return path
+
+
+def labelled_file(path, count, seed):
+    return write_csv(path, ["text", "label"], [(text, truth(text)) for text in made_up(count, seed)])
+
+
+def test_train_and_predict_say_what_is_missing(study, tmp_path):
+    with pytest.raises(Refusal, match="no labels to learn from"):
+        invoke(commands.train, "demo")
+    with pytest.raises(Refusal, match="no model yet"):
+        invoke(commands.predict, "demo", labelled_file(tmp_path / "new.csv", 3, 0))
+
+
+def test_train_reports_its_score_and_what_it_lacks(tweets):
+    result = invoke(commands.train, "demo")
+    assert "Run 1 learned from 60 tweets" in result.stdout
+    assert "lexicon and n-gram features only" in result.stderr
+    assert '"mixed" has no example' in result.stderr
+
+
+def test_predict_keeps_rows_and_ids_and_guards_formulas(run, tmp_path):
+    ids = ["1234567890123456789", "007", "-12", "=1+1", "007"]
+    file = write_csv(tmp_path / "new.csv", ["id", "text", "label"], [(each, "love it", "unheard of") for each in ids])
+
+    header, *rows = csv.reader(io.StringIO(invoke(commands.predict, "demo", file).stdout))
+
+    assert header == ["id", "label", "confidence"]
+    assert [row[0] for row in rows] == ["1234567890123456789", "007", "-12", "'=1+1", "007"]
+    assert all(label == "positive" and 0.5 < float(confidence) <= 1 for _, label, confidence in rows)
+
+
+def test_predict_answers_for_the_target_where_the_file_has_one(study, tweets, tmp_path):
+    for tweet in tweets[:60]:
+        add_decision(add_target(tweet, "Acme"), truth(tweet.text))
+    invoke(commands.train, "demo")
+    text = "love the phone, but hate the carrier"
+    rows = [(1, text, "phone", 9, 14), (1, text, "carrier", 29, 36), (2, "ordered", "", "", "")]
+    file = write_csv(tmp_path / "new.csv", ["id", "text", "target", "start", "end"], rows)
+
+    predicted = csv.DictReader(io.StringIO(invoke(commands.predict, "demo", file).stdout))
+
+    assert [row["label"] for row in predicted] == ["positive", "negative", "neutral"]
+
+
+def test_predict_without_a_file_covers_the_study(study, run):
+    add_tweets(study, 2)
+    assert len(invoke(commands.predict, "demo").stdout.splitlines()) == 1 + 152
+
+
+def test_shares_trains_first(tweets):
+    assert json.loads(invoke(commands.shares, "demo", "--json").stdout)["tweet"]["sampled"] == 60
+    assert "All tweets: 150, of which 60 sampled" in invoke(commands.shares, "demo").stdout
+
+
+@pytest.mark.parametrize("method", ["default", "char-ngrams"])
+def test_simulate_averages_over_its_test_files(tmp_path, encoder, embedded, settings, method):
+    settings.HOME = tmp_path
+    pool, right = labelled_file(tmp_path / "pool.csv", 130, 0), labelled_file(tmp_path / "right.csv", 30, 1)
+    wrong = write_csv(tmp_path / "wrong.csv", ["text", "label"], [("love great", "NEG"), ("hate awful", "Positive")])
+    arguments = [pool, "--test", right, wrong, "--budgets", "110,all", "--seeds", 1, "--method", method, "--json"]
+
+    first, again = (json.loads(invoke(commands.simulate, *arguments).stdout) for _ in range(2))
+
+    assert first == again == {"curve": [{"labels": size, "f1": 50, "random_f1": 50} for size in (110, 130)]}
+    assert len(embedded) == (162 if method == "default" else 0)
+
+
+def test_simulate_refuses_what_it_cannot_replay(tmp_path):
+    pool = labelled_file(tmp_path / "pool.csv", 9, 0)
+    with pytest.raises(Refusal, match=r"bare\.csv has no labels"):
+        invoke(commands.simulate, pool, "--test", write_csv(tmp_path / "bare.csv", ["text"], [["hello there"]]))
+    with pytest.raises(Refusal, match="no method"):
+        invoke(commands.simulate, pool, "--test", pool, "--method", "oracle")
+    assert "113,567,all" in invoke(commands.simulate, pool, "--test", pool, "--budgets", "0").stderr
+
+
+def test_real_workers_embed_retrain_and_change_what_is_served(installation, tmp_path, make_bert):
+    installation.env |= {"GOLDFINCH_ENCODER": make_bert("bert"), "GOLDFINCH_MODEL_CACHE": str(tmp_path / "models")}
+    file = write_csv(tmp_path / "tweets.csv", ["text"], [[text] for text in made_up(300)])
+    installation.run("import", "demo", file, "--overlap", 1)
+    token = installation.run("token", "demo", "manager", "--role", "manager").stdout.strip()
+    installation.serve()
+    with httpx.Client(
+        base_url=f"{installation.url}/api/studies/demo/", headers={"Authorization": f"Token {token}"}
+    ) as api:
+
+        def answer(count):
+            for _ in range(count):
+                card = api.post("next/").json()
+                api.post("answers/", json={"card": card["card"], "label": truth(card["tweet"]["text"])})
+                yield card["tweet"]
+
+        api.patch("", json={"random_start": 30})
+        assert len(list(answer(30))) == 30
+        wait_for(lambda: (model := api.get("model/").json()).get("encoder") and model["tweet"]["labelled"] == 30)
+        uncertain = wait_for(lambda: api.get("model/uncertain/").json())
+        assert any(tweet in uncertain for tweet in answer(5))
+
+        job = api.post("predictions/", json={"texts": [{"text": "hate awful"}]}).json()
+        result = wait_for(lambda: api.get(f"jobs/{job['id']}/").json()["result"])
+        assert result["predictions"][0]["label"] == "negative"
