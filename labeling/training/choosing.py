@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from labeling.models import Study, Tweet
-from labeling.queue.sample import with_unasked_questions
+from labeling.queue.sample import has_unasked_question
 from labeling.training.fitting import Fitted
 from labeling.training.levels import Level
 from learning.evaluation import doubted
@@ -30,7 +30,8 @@ def uncertain_tweets(study: Study, fits: Mapping[Level, Fitted], number: int) ->
     rng = np.random.default_rng([study.seed, number])
     batch = next_batch(chooser.model, chooser.examples[len(labelled) + rows], LINEUP_SIZE, rng, target_doubts)
     chosen = list(dict.fromkeys(tweet_ids[batch].tolist()))
-    askable = set(with_unasked_questions(study, Tweet.objects.filter(pk__in=chosen)).values_list("pk", flat=True))
+    unasked = Tweet.objects.filter(has_unasked_question(study.asks_tweets, study.asks_targets), pk__in=chosen)
+    askable = set(unasked.values_list("pk", flat=True))
     return [pk for pk in chosen if pk in askable]
 
 

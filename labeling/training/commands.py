@@ -1,6 +1,7 @@
 import csv
 import io
 import json
+import re
 import sys
 from collections.abc import Callable
 from dataclasses import asdict
@@ -87,7 +88,12 @@ def predict(study: str, file: Path | None, **columns: Any) -> None:
     writer = csv.writer(_csv_output(), lineterminator="\n")
     writer.writerow(["id", "label", "confidence"])
     for (row_id, _), prediction in zip(pairs, predictions, strict=True):
-        writer.writerow([guard(row_id), guard(prediction.label), prediction.confidence])
+        writer.writerow([_inert(row_id), _inert(prediction.label), prediction.confidence])
+
+
+def _inert(cell: str) -> str:
+    """This output has no column to flag a guard, so a signed number, which no spreadsheet runs, stays exact."""
+    return cell if re.fullmatch(r"[+-][0-9]+", cell) else guard(cell)
 
 
 def _csv_output() -> TextIO:

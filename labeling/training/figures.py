@@ -12,8 +12,8 @@ from labeling.training.fitting import Fitted
 from labeling.training.levels import Level, polarities_of
 from learning.classifier import SentimentClassifier
 from learning.curve import WORTHWHILE_GAIN, gain_from_doubling, learning_curve
-from learning.evaluation import calibration_error, score
-from learning.scheme import scored_labels
+from learning.evaluation import calibration_error, mean_f1, score
+from learning.scheme import Polarities, scored_labels
 
 Json = dict[str, Any]
 
@@ -36,6 +36,7 @@ def describe(study: Study, fitted: Fitted, labels: Sequence[Label]) -> tuple[Jso
         "f1_of": [labels[number].name for number in scored_labels(polarities)],
         "labels": [dict(zip(columns, row, strict=True)) for row in zip(map(str, labels), *by_label, strict=True)],
         "calibration_error": calibration_error(votes, held_out),
+        "annotator_f1": _annotator_f1(labelled.cast[labelled.scored], polarities),
         "ranked": len(fitted.material.unlabelled),
         **_gaps_in_sample(study, labelled.level),
     }
@@ -59,6 +60,14 @@ def describe_learning(fitted: Fitted, previous: Json | None) -> Json:
         "gain_from_doubling": gain,
         "labels_still_pay": None if gain is None else gain >= WORTHWHILE_GAIN,
     }
+
+
+def _annotator_f1(cast: np.ndarray, polarities: Polarities) -> float | None:
+    """One annotator's vote, scored as the model's label is, against the shares of the other votes."""
+    counts = cast[cast.sum(axis=1) > 1]
+    voters = counts.sum(axis=1, keepdims=True)
+    weighted = counts / (voters * (voters - 1))
+    return float(mean_f1(weighted.T @ counts - np.diag(weighted.sum(axis=0)), polarities)) if len(counts) else None
 
 
 def _gaps_in_sample(study: Study, level: Level) -> dict[str, int]:

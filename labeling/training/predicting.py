@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from labeling.errors import Conflict, Unavailable
+from labeling.errors import Conflict
 from labeling.jobs.kinds import Progress
 from labeling.models import Member, Question, Run, Study, Tweet
 from labeling.queue.blindness import reveal
@@ -63,7 +63,7 @@ def _encoder_of(run: Run, progress: Progress) -> Encoder:
     try:
         encoder = load_encoder(run.encoder, progress)
     except EncoderUnavailable as error:
-        raise Unavailable(f"The model needs its encoder. {error}") from None
+        raise Conflict(f"The model needs its encoder. {error}") from None
     if encoder.key != run.encoder_key:
         raise Conflict(f"The encoder {run.encoder} has changed since the model was trained. Train it again.")
     return encoder

@@ -90,17 +90,19 @@ def _sent_learning_jobs() -> QuerySet[Job]:
     return Job.objects.filter(state=Job.State.QUEUED, sent_at__isnull=False, kind__in=kinds)
 
 
+def _forget_texts(job: Job) -> None:
+    Job.objects.filter(pk=job.pk).update(params={})
+    job.study.jobs.filter(kind=job.kind, finished_at__lt=timezone.now() - PREDICTIONS_KEPT).delete()
+
+
 # These two are on the general queue, so that they neither wait for a run nor hold one up.
-@job_kind("predict", "Predict labels", lock="")
+@job_kind("predict", "Predict labels", lock="", clean_up=_forget_texts)
 def predict(job: Job, progress: Progress) -> dict[str, Any]:
     from labeling.training.predicting import answer
 
-    try:
-        return answer(job.study, job.created_by, job.params["texts"], progress)
-    finally:
-        Job.objects.filter(pk=job.pk).update(params={})
-        expired = timezone.now() - PREDICTIONS_KEPT
-        job.study.jobs.filter(kind=job.kind, finished_at__lt=expired).delete()
+    result = answer(job.study, job.created_by, job.params["texts"], progress)
+    _forget_texts(job)
+    return result
 
 
 @job_kind("export-predictions", "Export the predictions")

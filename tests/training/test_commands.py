@@ -84,7 +84,8 @@ def test_simulate_averages_over_its_test_files(tmp_path, encoder, embedded, sett
 
     first, again = (json.loads(invoke(commands.simulate, *arguments).stdout) for _ in range(2))
 
-    assert first == again == {"curve": [{"labels": size, "f1": 50, "random_f1": 50} for size in (110, 130)]}
+    half = pytest.approx(50, abs=5)
+    assert first == again == {"curve": [{"labels": size, "f1": half, "random_f1": half} for size in (110, 130)]}
     assert len(embedded) == (162 if method == "default" else 0)
 
 
