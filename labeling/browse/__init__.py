@@ -1,0 +1,1 @@
+"""Browse and search the tweets, act on them, and see one tweet or one entity in full."""
