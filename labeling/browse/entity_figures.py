@@ -15,7 +15,7 @@ State = Question.State
 def figures_of(study: Study, entity: Entity) -> dict[str, Any]:
     states = [state for state in State if state != State.EXCLUDED]
     targets = Question.objects.visible(study).filter(entity=entity)
-    by_state = dict(targets.filter(state__in=states).values_list("state").annotate(Count("*")))
+    by_state = dict(targets.filter(state__in=states).values_list("state").annotate(count=Count("*")))
     with_gold = targets.filter(state__in=[State.AGREED, State.DECIDED])
     pairs = Counter(with_gold.values_list(gold_label(), tweets_gold_label()))
     names = dict(study.labels.values_list("pk", "name"))

@@ -15,8 +15,7 @@ from labeling.reading.records import Cells
 from labeling.reading.tables import read_table
 
 MAX_BYTES = 20 * MB
-# A list without a header is read as one column, "text".
-NAME_COLUMNS = ("entity", "name", "entities", "target", "text")
+NAME_COLUMNS = ("entity", "name", "entities")
 CONCEPT_COLUMNS = ("concept", "type", "category")
 ALIAS_COLUMNS = ("aliases", "alias", "synonyms")
 CASE_COLUMN = "case_sensitive"
@@ -26,6 +25,9 @@ YES, NO = {"true", "yes", "y", "1"}, {"false", "no", "n", "0", "[]"}
 def read_entries(path: Path) -> list[Entry]:
     entries: list[Entry] = []
     for line, cells in read_table(path, expected=[*NAME_COLUMNS, *CONCEPT_COLUMNS, *ALIAS_COLUMNS, CASE_COLUMN]):
+        # That is how one name a line, without a header, is read.
+        if list(cells) == ["text"]:
+            cells = {"entity": cells["text"]}
         if not entries and cells.keys().isdisjoint(NAME_COLUMNS):
             raise Refusal(f'{path.name} has no column "entity". Start it with the header: entity, concept, aliases.')
         if len(entries) == MAX_ENTITIES:

@@ -113,6 +113,6 @@ def count_targets(study: Study, entities: Sequence[Entity]) -> Counter[int]:
     states = [state for state in Question.State if state != Question.State.EXCLUDED]
     targets = Question.objects.visible(study).filter(state__in=states, entity__in=entities)
     counts: Counter[int] = Counter()
-    for _, entity, count in targets.values_list("state", "entity").annotate(Count("*")):
+    for _, entity, count in targets.values_list("state", "entity").annotate(count=Count("*")):
         counts[entity] += count
     return counts
