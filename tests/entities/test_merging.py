@@ -38,7 +38,7 @@ def test_of_two_colliding_votes_the_later_counts_and_the_other_is_history(study,
     assert (target.state, target.spans, target.votes.count()) == ("agreed", [[0, 6], [10, 15]], 3)
     assert [past.label.name for past in Vote.objects.get(member=annotators[0]).history.all()] == ["negative"]
     assert pair[1].targets.get().merged_into == target
-    assert not study.slots.exclude(free_from=None).exists()
+    assert not study.slots.exclude(question__entity=None).exists()
     assert list(Entity.objects.listed(study)) == pair[:1]
 
 
