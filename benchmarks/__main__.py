@@ -8,6 +8,8 @@ from tempfile import TemporaryDirectory
 import click
 import django
 
+from benchmarks.suite.report import FAILURES
+
 PARTS = ["comparison", "idle", "commands", "requests"]
 ENVIRONMENT = click.Path(exists=True, file_okay=False, resolve_path=True, path_type=Path)
 
@@ -41,6 +43,8 @@ def main(parts: list[str], sizes: list[str], postgresql: bool, label_studio: Pat
                     timings.measure(size, folder / size, postgresql)
             finally:
                 timings.print()
+    if FAILURES:
+        raise SystemExit("\n".join(["These failed, and have no figure:", *FAILURES]))
 
 
 def _compare(folder: Path, label_studio: Path | None, potato: Path | None) -> None:

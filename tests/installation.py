@@ -51,7 +51,9 @@ class Installation:
 
     def value(self, expression):
         """The value of an expression over the installation's models, by way of JSON."""
-        return json.loads(self.python(f"import json; print(json.dumps({expression}, default=list))"))
+        return json.loads(
+            self.python(f"import json; from django.db import connection; print(json.dumps({expression}, default=list))")
+        )
 
     def start(self, *arguments):
         self.home.mkdir(parents=True, exist_ok=True)

@@ -4,9 +4,18 @@ import time
 from collections import Counter
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 from dataclasses import dataclass
 
-from benchmarks.suite.report import duration, median_seconds, megabytes, note, print_table, seconds_for
+from benchmarks.suite.report import (
+    duration,
+    going_on_after_failure,
+    median_seconds,
+    megabytes,
+    note,
+    print_table,
+    seconds_for,
+)
 from benchmarks.suite.screen import DELAY_MILLISECONDS, time_screen
 from benchmarks.suite.tools import OVERLAP, Tool
 
@@ -22,10 +31,12 @@ class Row:
     show: Callable[[float], str] = duration
     more_is_better: bool = False
 
-    def advantage(self, ours: float, theirs: float) -> str:
+    def beside(self, ours: float, theirs: float | None) -> str:
+        if theirs is None:
+            return "failed"
         if not (ours and theirs):
-            return ""
-        return f" ({ours / theirs if self.more_is_better else theirs / ours:.1f}×)"
+            return self.show(theirs)
+        return f"{self.show(theirs)} ({ours / theirs if self.more_is_better else theirs / ours:.1f}×)"
 
     def verdict(self, ours: float) -> str:
         is_met = ours >= self.target if self.more_is_better else ours <= self.target
@@ -53,22 +64,21 @@ def compare(tools: list[Tool]) -> None:
         [
             row.title,
             row.show(ours[row]),
-            *(row.show(theirs[row]) + row.advantage(ours[row], theirs[row]) for theirs in others),
+            *(row.beside(ours[row], theirs.get(row)) for theirs in others),
             row.verdict(ours[row]),
         ]
         for row in ROWS
+        if row in ours
     )
     print_table("Beside other tools", ["", *(tool.name for tool in tools), "Target"], rows)
 
 
 def _measure(tool: Tool) -> dict[Row, float]:
     figures = {}
-    try:
+    with closing(tool), going_on_after_failure(tool.name):
         for row, figure in _figures(tool):
             note(f"{tool.name}: {row.title}: {row.show(figure)}")
             figures[row] = figure
-    finally:
-        tool.stop()
     return figures
 
 

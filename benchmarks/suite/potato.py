@@ -51,7 +51,7 @@ class Potato(Tool):
         self.load(10)
 
     def load(self, tweets: int) -> float:
-        self.stop()
+        self.close()
         shutil.rmtree(self.folder)
         self.folder.mkdir()
         self.texts = dict(corpus.tweets(tweets))

@@ -3,7 +3,20 @@
 import statistics
 import sys
 import time
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+
+FAILURES: list[str] = []
+
+
+@contextmanager
+def going_on_after_failure(name: str) -> Iterator[None]:
+    """One broken thing should not cost a long run. It gets no figure, is listed at the end, and fails the command."""
+    try:
+        yield
+    except Exception as error:
+        FAILURES.append(f"{name}: {repr(error)[-400:]}")
+        note(f"Failed: {FAILURES[-1]}")
 
 
 def seconds_for(action: Callable[[], object]) -> float:

@@ -10,7 +10,7 @@ from urllib.parse import parse_qsl, urljoin, urlsplit
 import httpx
 from django.urls import Resolver404, URLResolver, get_resolver, resolve
 
-from benchmarks.suite.report import duration, median_seconds, seconds_for
+from benchmarks.suite.report import duration, going_on_after_failure, median_seconds, seconds_for
 
 SLUG = "bench"
 PAGES, API = f"/studies/{SLUG}/", f"/api/studies/{SLUG}/"
@@ -45,12 +45,14 @@ class Stopwatch:
         keys = "&".join(sorted({key for key, _ in parse_qsl(address.query)}))
         return title(method, resolve(address.path).route) + (f"?{keys}" if keys else "")
 
-    def read(self, url: str) -> httpx.Response:
-        """The first request is not timed: it may compile a template or fill a cache."""
-        response = self.client.get(url)
-        name, seconds = self.name("GET", url), median_seconds(lambda: self.client.get(url), times=3, budget=0.3)
-        self.seconds[name] = max(seconds, self.seconds.get(name, 0))
-        return response
+    def read(self, url: str) -> str:
+        """Returns the HTML, if it is a page. The first request is not timed: it may compile a template."""
+        with going_on_after_failure(name := self.name("GET", url)):
+            response = self.client.get(url)
+            seconds = median_seconds(lambda: self.client.get(url), times=3, budget=0.3)
+            self.seconds[name] = max(seconds, self.seconds.get(name, 0))
+            return response.text if "html" in response.headers.get("Content-Type", "") else ""
+        return ""
 
     def write(self, method: str, path: str, **options: Any) -> Any:
         """Timed once, because it changes the study. Returns its JSON, if any."""
@@ -63,11 +65,8 @@ class Stopwatch:
         """Follow links from the study's home, to one address for each route and set of query keys."""
         waiting, seen = deque([PAGES]), {self.name("GET", PAGES)}
         while waiting:
-            response = self.read(url := waiting.popleft())
-            is_page = "html" in response.headers.get("Content-Type", "")
-            for link in (
-                urljoin(url, html.unescape(found)) for found in LINK.findall(response.text if is_page else "")
-            ):
+            page = self.read(url := waiting.popleft())
+            for link in (urljoin(url, html.unescape(found)) for found in LINK.findall(page)):
                 if _is_route(link) and (name := self.name("GET", link)) not in seen:
                     seen.add(name)
                     waiting.append(link)
@@ -85,7 +84,7 @@ class Stopwatch:
         if (item := re.search(r"<int:(pk|number)>", url)) and _is_route(url[: item.start()]):
             rows = self.client.get(url[: item.start()]).json()["results"]
             if rows:
-                url = url.replace(item[0], str(rows[0]["id" if item[1] == "pk" else "number"]))
+                url = url.replace(item[0], str(next(rows[0][key] for key in ("number", "key", "id") if key in rows[0])))
         return None if "<" in url else url
 
     def cells(self) -> dict[str, str]:

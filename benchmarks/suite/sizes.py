@@ -11,7 +11,7 @@ from annotator.cli import COMMANDS
 from benchmarks.suite import corpus
 from benchmarks.suite.comparison import time_answers
 from benchmarks.suite.goldfinch import NO_DOWNLOADS, answering, submit_form
-from benchmarks.suite.report import duration, note, print_columns, seconds_for
+from benchmarks.suite.report import duration, going_on_after_failure, note, print_columns, seconds_for
 from benchmarks.suite.routes import API, SLUG, Stopwatch
 from benchmarks.suite.tools import PATIENCE_SECONDS, local_client
 from benchmarks.suite.writes import time_writes
@@ -78,9 +78,10 @@ class Timings:
 
     def _command(self, setting: Setting, command: str) -> None:
         arguments = [word.format(setting.scratch) for word in command.split()]
-        taken = duration(seconds_for(lambda: setting.installation.run(*arguments)))
-        self.commands[setting.title][f"`{command.replace('{0}/', '')}`"] = taken
-        note(f"{setting.title}: {arguments[0]}: {taken}")
+        with going_on_after_failure(f"{setting.title}: {arguments[0]}"):
+            taken = duration(seconds_for(lambda: setting.installation.run(*arguments)))
+            self.commands[setting.title][f"`{command.replace('{0}/', '')}`"] = taken
+            note(f"{setting.title}: {arguments[0]}: {taken}")
 
     def _build(self, setting: Setting, tweets: int, votes: int) -> None:
         corpus.write_tweets(setting.scratch / "tweets.csv", tweets)

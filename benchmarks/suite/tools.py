@@ -46,7 +46,7 @@ class Tool(ABC):
 
     def launch(self, command: list[str], env: dict[str, str]) -> None:
         """Returns once the first page has come."""
-        self.stop()
+        self.close()
         with (self.folder / "log").open("a") as log:
             self.process = subprocess.Popen(command, env=env, cwd=self.folder, stdout=log, stderr=log)
         with self.client() as client:
@@ -60,7 +60,7 @@ class Tool(ABC):
         except httpx.TransportError:
             return False
 
-    def stop(self) -> None:
+    def close(self) -> None:
         if self.process:
             kill_with_children(self.process)
             self.process = None

@@ -1,13 +1,15 @@
 """One example of each API call that writes. No worker is running, so a call that starts a job is timed alone."""
 
+from benchmarks.suite.report import going_on_after_failure
 from benchmarks.suite.routes import API, Stopwatch
 
 TWEETS = {"file": ("tweets.csv", b"id,text\n1,A tweet about Brandak\n")}
 
 
 def time_writes(watch: Stopwatch) -> None:
-    for group in (_label, _review, _people, _scheme, _files, _entities, _proposals, _learning):
-        group(watch)
+    for group in (_label, _review, _tweets, _people, _scheme, _files, _entities, _proposals, _learning):
+        with going_on_after_failure(group.__name__):
+            group(watch)
 
 
 def _listed(watch: Stopwatch, path: str) -> list[int]:
@@ -28,6 +30,12 @@ def _review(watch: Stopwatch) -> None:
     question = _listed(watch, "review/")[0]
     watch.write("POST", f"review/{question}/decision/", json={"label": "neutral"})
     watch.write("POST", f"review/{question}/undo/")
+
+
+def _tweets(watch: Stopwatch) -> None:
+    tweets = [row["key"] for row in watch.client.get(f"{API}tweets/").json()["results"]]
+    watch.write("POST", "tweets/actions/", json={"ids": tweets, "action": "exclude"})
+    watch.write("PUT", f"targets/{_listed(watch, 'targets/')[-1]}/", json={"excluded": True})
 
 
 def _people(watch: Stopwatch) -> None:
@@ -82,6 +90,9 @@ def _proposals(watch: Stopwatch) -> None:
 
 def _learning(watch: Stopwatch) -> None:
     watch.write("POST", "runs/", json={})
+    watch.write("POST", "model/doubts/", json={})
+    watch.write("POST", "predictions/", json={"tweets": [{"text": "What a day"}]})
+    watch.write("POST", "predictions/export/", json={})
     watch.write("POST", "comparisons/", data={"methods": ["lexicon"]}, files={"unused": ("", b"")})
     watch.write("DELETE", f"comparisons/{_listed(watch, 'comparisons/')[0]}/")
     watch.write("PUT", "learner/", json={"learner": "svm"})

@@ -36,14 +36,15 @@ def set_up_study(installation, tweets, annotators):
 class Caller:
     """Calls the study's API, on each of its web servers in turn."""
 
-    def __init__(self, urls, token):
-        self.urls = itertools.cycle(urls)
+    def __init__(self, urls, token, base="/api/studies/demo/"):
+        self.urls = itertools.cycle(url + base for url in urls)
+        self.statuses = set()
         self.client = httpx.Client(
             headers={"Authorization": f"Token {token}"}, timeout=60, verify=False, trust_env=False
         )
 
     def once(self, method, path, **options):
-        return self.client.request(method, f"{next(self.urls)}/api/studies/demo/{path}", **options)
+        return self.client.request(method, next(self.urls) + path, **options)
 
     def __call__(self, method, path, **options):
         """Only a lost connection, "unavailable" and "disk full" are worth another try. Any other error is a fault."""
@@ -53,6 +54,7 @@ class Caller:
                 response = self.once(method, path, **options)
             except httpx.TransportError:
                 return None
+            self.statuses.add(response.status_code)
             return None if response.status_code in (503, 507) else response
 
         response = wait_for(attempt, 120)
