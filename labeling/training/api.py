@@ -10,6 +10,7 @@ from rest_framework.response import Response
 from labeling.jobs.api import JobSerializer
 from labeling.models import Job, Run
 from labeling.training import export, serializers, tasks
+from labeling.training.activity import activity_in
 from labeling.training.asking import ask_for_predictions
 from labeling.training.opinions import least_sure, send_doubts, show_doubts
 from labeling.training.reports import run_report, shares_report
@@ -46,6 +47,11 @@ class Model(StudyView):
     def shares(self, request: Request, **kwargs: Any) -> Response:
         """Each label's share of the study and of each entity, with 95% intervals."""
         return Response(shares_report(require_model(self.study)))
+
+    @extend_schema(responses=serializers.EmbeddingSerializer)
+    def embedding(self, request: Request, **kwargs: Any) -> Response:
+        """How far the background embedding has come."""
+        return Response(serializers.EmbeddingSerializer(activity_in(self.study)).data)
 
     @extend_schema(responses=serializers.UncertainTweetSerializer(many=True))
     def uncertain(self, request: Request, **kwargs: Any) -> Response:

@@ -87,6 +87,12 @@ class StudySharesSerializer(Plain):
     target = LevelSharesSerializer(allow_null=True)
 
 
+class EmbeddingSerializer(Plain):
+    is_embedding = BooleanField()
+    chunks = IntegerField()
+    chunks_done = IntegerField()
+
+
 class UncertainTweetSerializer(Plain):
     id = CharField(source="external_id")
     text = CharField()

@@ -20,6 +20,7 @@ calls = [
     path("runs/", api.Runs.as_view({"get": "list", "post": "create"})),
     path("runs/<int:number>/", api.Runs.as_view({"get": "retrieve"})),
     path("model/", api.Model.as_view({"get": "figures"})),
+    path("model/embedding/", api.Model.as_view({"get": "embedding"})),
     path("model/uncertain/", api.Model.as_view({"get": "uncertain"})),
     path("model/doubts/", api.Model.as_view({"get": "doubts", "post": "review"})),
     path("shares/", api.Model.as_view({"get": "shares"})),
