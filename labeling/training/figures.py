@@ -17,6 +17,9 @@ from learning.scheme import Polarities, scored_labels
 
 Json = dict[str, Any]
 
+# While the F1's interval is wider than this, a flat curve is no reason to stop labelling.
+NOISY_INTERVAL = 0.1
+
 
 def describe(study: Study, fitted: Fitted, labels: Sequence[Label]) -> tuple[Json, Json]:
     """The scores that every run keeps, and the fuller figures."""
@@ -43,7 +46,7 @@ def describe(study: Study, fitted: Fitted, labels: Sequence[Label]) -> tuple[Jso
     return headline, figures
 
 
-def describe_learning(fitted: Fitted, previous: Json | None) -> Json:
+def describe_learning(fitted: Fitted, scores: Json, previous: Json | None) -> Json:
     """What was kept, the curve and the advice. `previous` has them if model selection did not run again."""
     model, labelled = fitted.model, fitted.material.labelled
     if not isinstance(model, SentimentClassifier):
@@ -54,6 +57,8 @@ def describe_learning(fitted: Fitted, previous: Json | None) -> Json:
         examples = fitted.examples[: len(labelled)]
         curve = list(learning_curve(model, examples, labelled.votes, labelled.groups, labelled.scored))
     gain = gain_from_doubling(curve)
+    if gain is not None and gain < WORTHWHILE_GAIN and scores["high"] - scores["low"] > NOISY_INTERVAL:
+        gain = None
     return {
         "steps": [asdict(step) for step in model.recipe_.steps()],
         "curve": [{"labels": size, "f1": f1} for size, f1 in curve],

@@ -7,7 +7,7 @@ from django.db.models import QuerySet
 from django.utils import timezone
 
 from labeling.jobs.kinds import KINDS, Progress, Queue, job_kind
-from labeling.models import Job, Study
+from labeling.models import Job
 from labeling.studies.scheme import Scheme
 from labeling.training.encoders import encoder_at_hand, encoder_source, encoder_status, fetch_encoder
 from labeling.training.runs import record_failure
@@ -39,17 +39,18 @@ def train(job: Job, progress: Progress) -> dict[str, int | None]:
     encoder = encoder_at_hand(study, progress)
     progress("Reading the labels")
     materials = [gather(study, labelled, encoder) for labelled in levels]
-    _keep_embedding(study, any(material.needs_planning for material in materials))
+    _keep_embedding(job, any(material.needs_planning for material in materials))
     return {"run": retrain(study, labels, materials, progress).number}
 
 
-def _keep_embedding(study: Study, needs_planning: bool) -> None:
+def _keep_embedding(job: Job, needs_planning: bool) -> None:
+    study = job.study
     if not encoder_source(study.language):
         return
     is_stalled = study.chunks.filter(file="").exists() and not study.jobs.active().filter(kind=embed.name).exists()
     if needs_planning or is_stalled:
         status = encoder_status(study)
-        prepare_encoder.enqueue(study, delay=RETRY_SECONDS if status and status.problem else 0)
+        prepare_encoder.enqueue(study, delay=RETRY_SECONDS if status and status.problem and not job.created_by else 0)
 
 
 # On the general queue, so that no run waits for a download.
