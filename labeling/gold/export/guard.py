@@ -48,6 +48,10 @@ def guarded_csv(
                 writer.writerows(cells[:-1] for cells in csv.reader(body, **dialect))
 
 
+def guard(cell: str) -> str:
+    return "'" + cell if _FORMULA.match(cell) else cell
+
+
 def _guarded(cells: list[Any]) -> list[Any]:
-    safe = ["'" + cell if type(cell) is str and _FORMULA.match(cell) else cell for cell in cells]
+    safe = [guard(cell) if type(cell) is str else cell for cell in cells]
     return [*safe, "" if safe == cells else "1"]

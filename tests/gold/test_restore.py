@@ -1,0 +1,123 @@
+import json
+import shutil
+
+import pytest
+
+from labeling.agreement.headline import current_headline
+from labeling.errors import Refusal
+from labeling.gold.export.options import Format
+from labeling.intake.tasks import start_undo
+from labeling.models import Question, Slot, Study, Tweet
+from labeling.queue.starting import start_next_tweet
+from labeling.studies.lifecycle import create_study
+from tests.builders import add_member, run_jobs
+from tests.gold.exports import export, import_into, rows
+
+NOTHING = {"tweets": 0, "targets": 0, "votes": 0, "decisions": 0, "skipped": 0}
+
+
+def everything_in(study, folder):
+    """All that an export can say about a study, but its name."""
+    export(study, folder, "--rule", "weighted")
+    summary = json.loads((folder / "study.json").read_text()) | {"name": "", "files": ""}
+    tables = {path.name: rows(path) for path in folder.glob("*.jsonl")}
+    for row in tables["questions.jsonl"]:
+        row["position"] = row["position"] and round(row["position"], 12)  # A workbook keeps 16 digits.
+    return summary, tables
+
+
+def counts(source):
+    return {key: source.report[key] for key in NOTHING}
+
+
+@pytest.mark.parametrize("format", Format)
+def test_a_restored_study_is_the_same_study_and_restoring_again_adds_nothing(worked, tmp_path, format):
+    folder = export(worked, tmp_path / "out", "--format", format)
+    copy = import_into("copy", folder).study
+    assert everything_in(copy, tmp_path / "copy") == everything_in(worked, tmp_path / "original")
+    assert current_headline(copy) == current_headline(worked)
+    assert copy.decisions.count() == 1
+    assert counts(import_into("copy", folder)) == NOTHING
+
+
+def test_unfinished_questions_are_served_again_from_a_zip(worked, tmp_path):
+    archive = shutil.make_archive(tmp_path / "out", "zip", export(worked, tmp_path / "out"))
+    copy = import_into("copy", tmp_path / archive).study
+    slots = Slot.objects.filter(study=copy, free_from__isnull=False).values_list("question__tweet__text", flat=True)
+    assert sorted(slots) == ["secretword 1 about Acme", *["secretword 7 about Acme"] * 3]
+
+
+@pytest.mark.parametrize("options", [[], ["--names"], ["--ids-only"]])
+def test_a_studys_own_export_adds_nothing_to_it(worked, tmp_path, options):
+    assert counts(import_into(worked.slug, export(worked, tmp_path / "out", *options))) == NOTHING
+    assert worked.members.count() == 7
+
+
+def test_named_annotators_come_back_apart_from_accounts_of_the_same_name(worked, tmp_path):
+    account = add_member(create_study("copy", None), "username2")
+    copy = import_into("copy", export(worked, tmp_path / "out", "--names")).study
+    assert not account.votes.exists()
+    votes = [study.votes.filter(member__name="username2").count() for study in (copy, worked)]
+    assert votes[0] == votes[1] > 0
+
+
+def test_without_the_unlabelled_tweets_the_sample_does_not_take_in_what_a_model_picked(worked, tmp_path):
+    copy = import_into("copy", export(worked, tmp_path / "out", "--contents", "labelled")).study
+    assert copy.tweets.count() == worked.tweets.count() - 2
+    assert start_next_tweet(copy) is None
+    assert list(copy.tweets.filter(route="uncertain").values_list("in_sample", flat=True)) == [False, False]
+
+
+def test_an_ids_only_export_needs_its_texts_first_and_then_gives_the_same_gold(worked, tmp_path):
+    folder = export(worked, tmp_path / "ids", "--ids-only")
+    with pytest.raises(Refusal, match="Import the tweets with their texts first"):
+        import_into("copy", folder)
+    texts = worked.tweets.filter(erased=False).order_by("pk").values_list("external_id", "text")
+    (tmp_path / "texts.json").write_text(json.dumps([{"id": id, "text": text} for id, text in texts]))
+    import_into("copy", tmp_path / "texts.json")
+    copy = import_into("copy", folder).study
+    ours, theirs = (rows(export(study, tmp_path / study.slug) / "tweets.jsonl") for study in (copy, worked))
+    assert [(row["id"], row["label"]) for row in ours] == [(row["id"], row["label"]) for row in theirs]
+
+
+def test_what_contradicts_the_study_is_reported_and_changes_nothing(worked, tmp_path):
+    folder = export(worked, tmp_path / "out")
+    copy = import_into("copy", folder).study
+    Tweet.objects.filter(study=copy, text="null").update(text="another text")
+    copy.votes.filter(question__tweet__text="-1").update(label=copy.labels.get(name="mixed"))
+    Study.objects.filter(pk=copy.pk).update(overlap=2)
+    assert counts(import_into("copy", folder)) == NOTHING | {"skipped": 7}
+    assert Study.objects.get(pk=copy.pk).overlap == 2
+
+
+def test_a_restored_export_can_be_undone(worked, tmp_path):
+    manager = add_member(create_study("copy", None), "manager", "manager")
+    start_undo(import_into("copy", export(worked, tmp_path / "out")), manager)
+    run_jobs()
+    copy = manager.study
+    assert (copy.tweets.count(), copy.votes.count(), copy.entities.count(), copy.members.count()) == (0, 0, 0, 1)
+
+
+@pytest.mark.parametrize(
+    ("name", "old", "new", "cause"),
+    [
+        ("votes.jsonl", '"label":"mixed"', '"label":"unheard of"', r"votes.jsonl, line \d+: .unheard of. is not"),
+        ("votes.jsonl", '"seconds":1.5', '"seconds":"inf"', "not a possible seconds"),
+        ("questions.jsonl", '"spans":[[19,23]]', '"spans":[[19,999]]', "not a possible spans"),
+        ("questions.jsonl", '"state":"open"', '"state":"lost"', "not a possible state"),
+        ("study.json", '"overlap": 3', '"overlap": 0', "overlap must be between"),
+        ("study.json", '"retired": false', '"retired": []', 'its "labels" are not'),
+        ("study.json", '"goldfinch_export": 1', '"goldfinch_export": 2', "later version"),
+        ("study.json", '"goldfinch_export"', '"other"', "not from a Goldfinch export"),
+        ("study.json", '"rows": ', '"rows": 9', "was exported with"),
+        ("study.json", "{", "", "not valid JSON"),
+    ],
+)
+def test_a_damaged_export_is_refused_by_its_cause_and_leaves_nothing(worked, tmp_path, name, old, new, cause):
+    path = export(worked, tmp_path / "out") / name
+    path.write_text(path.read_text(encoding="utf-8").replace(old, new), encoding="utf-8")
+    copy = create_study("copy", None)
+    with pytest.raises(Refusal, match=cause):
+        import_into("copy", path.parent)
+    assert not Question.objects.filter(study=copy).exists()
+    assert (copy.tweets.count(), copy.labels.count(), copy.entities.count(), copy.members.count()) == (0, 5, 0, 0)
