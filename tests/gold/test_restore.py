@@ -33,6 +33,7 @@ def counts(source):
 @pytest.mark.parametrize("format", Format)
 def test_a_restored_study_is_the_same_study_and_restoring_again_adds_nothing(worked, tmp_path, format):
     folder = export(worked, tmp_path / "out", "--format", format)
+    add_member(create_study("copy", None), "manager", "manager")
     copy = import_into("copy", folder).study
     assert everything_in(copy, tmp_path / "copy") == everything_in(worked, tmp_path / "original")
     assert current_headline(copy) == current_headline(worked)

@@ -92,7 +92,7 @@ class _Restorer:
                 self.refused_tweets.add(id)
                 self._leave_out(line, reason)
                 continue
-            self.usable_tweets += 1
+            self.usable_tweets += not line.flag("erased")
             if id in stored or id in new:
                 self.already_there += 1
             else:
