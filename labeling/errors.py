@@ -52,6 +52,7 @@ def as_refusal(error: BaseException) -> Refusal | None:
 def _is_full_disk(error: BaseException | None) -> bool:
     return (
         getattr(error, "errno", None) in (errno.ENOSPC, errno.EDQUOT)
-        or getattr(error, "sqlite_errorname", None) == "SQLITE_FULL"
+        # With no room at all, SQLite fails earlier, in growing its shared-memory file.
+        or getattr(error, "sqlite_errorname", None) in ("SQLITE_FULL", "SQLITE_IOERR_SHMSIZE")
         or getattr(error, "sqlstate", None) == "53100"
     )

@@ -30,7 +30,7 @@ class Vote(models.Model):
 
     study = models.ForeignKey(Study, models.CASCADE, related_name="votes")
     question = models.ForeignKey(Question, models.RESTRICT, related_name="votes", db_index=False)
-    member = models.ForeignKey(Member, models.RESTRICT, related_name="votes")
+    member = models.ForeignKey(Member, models.RESTRICT, related_name="votes", db_index=False)
     # None is "not this entity".
     label = models.ForeignKey(Label, models.RESTRICT, null=True, related_name="votes", db_index=False)
     kind = models.CharField(max_length=10, choices=Kind, db_default=Kind.COUNTED)
@@ -47,6 +47,7 @@ class Vote(models.Model):
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["question", "member"], name="one_vote_per_member")]
+        indexes = [models.Index(fields=["member", "kind"], name="votes_by_member")]
 
 
 class PastVote(models.Model):
