@@ -777,7 +777,10 @@ class Migration(migrations.Migration):
                 (
                     "member",
                     models.ForeignKey(
-                        on_delete=django.db.models.deletion.RESTRICT, related_name="votes", to="labeling.member"
+                        db_index=False,
+                        on_delete=django.db.models.deletion.RESTRICT,
+                        related_name="votes",
+                        to="labeling.member",
                     ),
                 ),
                 (
@@ -1063,6 +1066,10 @@ class Migration(migrations.Migration):
         migrations.AddIndex(
             model_name="card",
             index=models.Index(fields=["member", "state", "id"], name="cards_by_state"),
+        ),
+        migrations.AddIndex(
+            model_name="vote",
+            index=models.Index(fields=["member", "kind"], name="votes_by_member"),
         ),
         migrations.AddConstraint(
             model_name="vote",
