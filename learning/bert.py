@@ -21,10 +21,15 @@ BATCH_TOKENS = 512
 
 
 class Bert:
-    """`source` is a hub name or a local folder. It is converted once, and kept under `cache`."""
+    """`source` is a hub name or a local folder. It is converted once, and kept under `cache`.
 
-    def __init__(self, source: str, cache: Path, progress: Progress | None = None, threads: int = 1) -> None:
-        folder = _converted(source, cache, progress)
+    With a `depth` under 1, only that part of the layers is run, from the bottom.
+    """
+
+    def __init__(
+        self, source: str, cache: Path, progress: Progress | None = None, threads: int = 1, depth: float = 1
+    ) -> None:
+        folder = _converted(source, depth, cache, progress)
         self.key = folder.name
         self.config = json.loads((folder / "bert.json").read_bytes())
         with np.load(folder / "head.npz") as head:
@@ -51,9 +56,9 @@ class Bert:
         return [states[row] for row in range(len(sequences))]
 
 
-def _converted(source: str, cache: Path, progress: Progress | None) -> Path:
+def _converted(source: str, depth: float, cache: Path, progress: Progress | None) -> Path:
     """The converted model's folder. It appears whole or not at all, and only one worker builds it."""
-    folder = cache / hashlib.sha256(_identity(source).encode()).hexdigest()[:16]
+    folder = cache / hashlib.sha256(f"{_identity(source)} {depth}".encode()).hexdigest()[:16]
     cache.mkdir(parents=True, exist_ok=True)
     with FileLock(folder.with_suffix(".lock")):
         if not folder.exists():
@@ -63,7 +68,7 @@ def _converted(source: str, cache: Path, progress: Progress | None) -> Path:
             shutil.rmtree(draft, ignore_errors=True)
             draft.mkdir()
             try:
-                convert(source, draft, progress)
+                convert(source, depth, draft, progress)
             except (KeyError, ValueError, TypeError, SafetensorError) as error:
                 raise EncoderUnavailable(f"The files of {source} are not those of a BERT model: {error!r}") from error
             draft.rename(folder)

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 from sklearn.base import BaseEstimator, ClassifierMixin
 
-from learning import calibration
+from learning import calibration, ridge
 from learning.examples import Examples, as_examples
 from learning.features import Features, Views
 from learning.folds import Folds, assign_folds, prior_scores
@@ -23,11 +23,11 @@ POOL_SIZE = 3000
 TUNING_LABELS = 2000
 # Self-training draws on this many unlabelled rows, until there are as many labels.
 SELF_TRAINING_POOL = 600
-CHUNK = 5000
+CHUNK = 2000
 
 
 class SentimentClassifier(ClassifierMixin, BaseEstimator):
-    """A semi-supervised linear model on embeddings, n-grams and lexicon cues, with calibrated probabilities.
+    """A semi-supervised ridge model on embeddings, n-grams and lexicon cues, with calibrated probabilities.
 
     Pass the last fit's `recipe_` as `recipe`, and model selection is skipped while that recipe is current.
     After a fit, `held_out_` has probabilities for each row from a model that saw no label of its group.
@@ -132,8 +132,7 @@ class SentimentClassifier(ClassifierMixin, BaseEstimator):
         return Recipe(weights, labels, gains)
 
     def _probabilities(self, views: Views) -> np.ndarray:
-        scores = prior_scores(views, self.polarities, self.recipe_.weights) + self.coefficients_["intercept"]
-        scores += sum(view @ self.coefficients_[name] for name, view in views.items() if name in self.coefficients_)
+        scores = prior_scores(views, self.polarities, self.recipe_.weights) + ridge.scores(views, self.coefficients_)
         return calibration.calibrated(scores, self.calibration_)
 
 

@@ -14,11 +14,12 @@ from learning.hub import EncoderUnavailable, Progress, fetch
 Weights = dict[str, np.ndarray]
 
 
-def convert(source: str, folder: Path, progress: Progress | None) -> None:
+def convert(source: str, depth: float, folder: Path, progress: Progress | None) -> None:
     """Write all that `Bert` loads into `folder`: the model, its tokenizer, its settings and any classifier head."""
     config = json.loads(fetch(source, "config.json").read_bytes())
     if config.get("model_type") != "bert" or config.get("hidden_act") != "gelu":
         raise EncoderUnavailable(f"{source} is not a BERT model, the only kind that Goldfinch runs.")
+    config["num_hidden_layers"] = round(config["num_hidden_layers"] * depth)
     _tokenizer(source).save(str(folder / "tokenizer.json"))
     weights = _read_weights(fetch(source, "model.safetensors", progress))
     spec = transformer_spec.TransformerEncoderModelSpec(_encoder_spec(config, weights))

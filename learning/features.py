@@ -11,6 +11,8 @@ from learning.surface import BUCKETS, LEXICON_TOTALS
 View = np.ndarray | sparse.csr_array
 Views = dict[str, View]
 
+# The view through which a text takes after the labelled texts that are most like it.
+NEIGHBOURS = "neighbours"
 ANCHOR_SCORES = 2
 POOL_LEXICON_PENALTY = 3
 # Where a score's slope may change, in standard deviations.
@@ -38,7 +40,10 @@ class Features:
             "words": self._ngrams("words", surface.words),
             "characters": self._ngrams("characters", surface.characters),
         }
-        return views | self.vector_views(examples.vectors) if self.uses_encoder else views
+        if self.uses_encoder:
+            views |= self.vector_views(examples.vectors)
+            views[NEIGHBOURS] = views["encoder"] / _nonzero(np.linalg.norm(views["encoder"], axis=1, keepdims=True))
+        return views
 
     @property
     def uses_encoder(self) -> bool:

@@ -18,8 +18,8 @@ ADOPTED = 0.3
 
 @dataclass(frozen=True)
 class Fit:
-    # The linear model of all the labels, and each labelled row's scores from the fold that left it out.
-    coefficients: dict[str, np.ndarray]
+    # The model of all the labels, and each labelled row's scores from the fold that left it out.
+    coefficients: ridge.Coefficients
     held_out: np.ndarray
 
 
@@ -56,11 +56,8 @@ class Folds:
         if weights.get("self_training") and self.unlabelled:
             kernels = self._all_kernels
             dual, fitted = self._self_train(weights, dual, targets, used, prior[count:])
-        coefficients = {
-            name: weights[name] * (view.T @ dual[:, -1]) for name, view in kernels.views.items() if weights.get(name)
-        }
         held_out = (fitted[:count] + prior[:count])[np.arange(count), self.folds]
-        return Fit(coefficients | {"intercept": ridge.intercept(dual[:, -1])}, held_out)
+        return Fit(kernels.coefficients(weights, dual[:, -1]), held_out)
 
     def _self_train(
         self, weights: Mapping[str, float], dual: np.ndarray, targets: np.ndarray, used: np.ndarray, prior: np.ndarray

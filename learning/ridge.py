@@ -9,14 +9,17 @@ from collections.abc import Callable, Mapping
 import numpy as np
 from scipy import sparse
 
-from learning.features import Views
+from learning.features import NEIGHBOURS, Views
 
 # Up to this many rows it is quicker to keep the kernel than to multiply by the features twice in each step.
 KERNEL_ROWS = 2500
+# The one view that is not linear needs its kernel in memory, so it is left out above this many rows.
+NEIGHBOURS_ROWS = 12_000
 TOLERANCE = 3e-3
 MAX_STEPS = 200
 INTERCEPT_VARIANCE = 0.1
 
+Coefficients = dict[str, np.ndarray]
 Kernel = Callable[[np.ndarray], np.ndarray]
 
 
@@ -24,26 +27,52 @@ class Kernels:
     """The products of some rows' views with one another, shared by every recipe that is tried on them."""
 
     def __init__(self, views: Views) -> None:
-        self.views = views
+        self.rows = views["lexicon"].shape[0]
+        self.views = {name: view for name, view in views.items() if name != NEIGHBOURS or self.rows <= NEIGHBOURS_ROWS}
         self._grams: dict[str, np.ndarray] = {}
 
     def weighted(self, weights: Mapping[str, float]) -> Kernel:
-        used = {name: view for name, view in self.views.items() if weights.get(name)}
-        if self.views["lexicon"].shape[0] > KERNEL_ROWS:
-            return lambda dual: sum(
-                (view @ (weights[name] * (view.T @ dual)) for name, view in used.items()), intercept(dual)
-            )
+        used = [name for name in self.views if weights.get(name)]
+        if self.rows > KERNEL_ROWS:
+            return lambda dual: sum((self._times(name, weights[name] * dual) for name in used), _intercept(dual))
         kernel = sum(weights[name] * self._gram(name) for name in used) + np.float32(INTERCEPT_VARIANCE)
         return lambda dual: kernel @ dual
 
+    def coefficients(self, weights: Mapping[str, float], dual: np.ndarray) -> Coefficients:
+        coefficients = {"intercept": _intercept(dual)}
+        for name, view in self.views.items():
+            if weights.get(name) and name == NEIGHBOURS:
+                coefficients |= {NEIGHBOURS: weights[NEIGHBOURS] * dual, "support": view}
+            elif weights.get(name):
+                coefficients[name] = weights[name] * (view.T @ dual)
+        return coefficients
+
+    def _times(self, name: str, dual: np.ndarray) -> np.ndarray:
+        return self._gram(name) @ dual if name == NEIGHBOURS else self.views[name] @ (self.views[name].T @ dual)
+
     def _gram(self, name: str) -> np.ndarray:
         if name not in self._grams:
-            product = self.views[name] @ self.views[name].T
+            view = self.views[name]
+            product = _closeness(view, view) if name == NEIGHBOURS else view @ view.T
             self._grams[name] = product.toarray() if sparse.issparse(product) else product
         return self._grams[name]
 
 
-def intercept(dual: np.ndarray) -> np.ndarray:
+def scores(views: Views, coefficients: Coefficients) -> np.ndarray:
+    if NEIGHBOURS in views and NEIGHBOURS in coefficients:
+        views = views | {NEIGHBOURS: _closeness(views[NEIGHBOURS], coefficients["support"])}
+    return sum((views[name] @ coefficients[name] for name in views if name in coefficients), coefficients["intercept"])
+
+
+def _closeness(left: np.ndarray, right: np.ndarray) -> np.ndarray:
+    """The cubic kernel. Between rows of length 1 it is near 0 unless they are much alike."""
+    product = left @ right.T
+    for row in product:
+        row *= row * row
+    return product
+
+
+def _intercept(dual: np.ndarray) -> np.ndarray:
     return INTERCEPT_VARIANCE * dual.sum(axis=0)
 
 

@@ -11,6 +11,8 @@ SHORTLIST = 10_000
 # A batch is drawn from this many times as many doubtful rows.
 CHOICE = 10
 NEAR_DUPLICATE = 0.85
+# A label with a smaller share than this is treated as if it had this share.
+RARE = 0.1
 
 
 def uncertainty(probabilities: np.ndarray) -> np.ndarray:
@@ -62,7 +64,7 @@ def select_batch(
 
 def _worth(probabilities: np.ndarray, other_doubts: np.ndarray | None) -> np.ndarray:
     """Uncertainty after lifting the rare labels, whose borders would otherwise never be reached."""
-    lifted = probabilities / np.sqrt(np.maximum(probabilities.mean(axis=0), 1e-9))
+    lifted = probabilities / np.clip(probabilities.mean(axis=0) / RARE, 1e-9, 1)
     doubts = uncertainty(lifted / lifted.sum(axis=1, keepdims=True))
     return doubts if other_doubts is None else np.maximum(doubts, other_doubts)
 

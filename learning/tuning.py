@@ -10,7 +10,15 @@ from learning.recipe import STEPS
 
 # Fewer labels than this cannot tell one recipe from another, so the starting weights stand.
 MIN_LABELS = 30
-WITH_ENCODER = {"encoder": 0.7, "words": 0.7, "characters": 0.5, "lexicon": 0.04, "anchors": 0.02, "pool_lexicon": 0.01}
+WITH_ENCODER = {
+    "encoder": 0.4,
+    "neighbours": 2.0,
+    "words": 0.5,
+    "characters": 0.3,
+    "lexicon": 0.04,
+    "anchors": 0.03,
+    "pool_lexicon": 0.015,
+}
 WITHOUT_ENCODER = {"words": 1.0, "characters": 1.0, "lexicon": 0.08}
 POLARITY_PRIOR = 0.15
 SELF_TRAINING = 0.1
@@ -31,7 +39,7 @@ def choose_weights(folds: Folds) -> tuple[dict[str, float], dict[str, float]]:
     if len(folds.shares) < MIN_LABELS:
         return weights, gains
     losses = _losses(folds, weights)
-    for names in (("encoder",), ("words", "characters")):
+    for names in (("encoder", "neighbours"), ("words", "characters")):
         for factor in (3, 1 / 3) if names[0] in weights else ():
             trial = weights | {name: weights[name] * factor for name in names}
             trial_losses = _losses(folds, trial)
