@@ -102,7 +102,8 @@ def test_parquet_and_xlsx_hold_texts_and_ids_exactly_and_as_text(worked, tmp_pat
     table = pyarrow.parquet.read_table(export(worked, tmp_path / "p", "--format", "parquet") / "tweets.parquet")
     assert [[row["id"], row["text"]] for row in table.to_pylist()] == expected
     workbook = export(worked, tmp_path / "x", "--format", "xlsx") / "tweets.xlsx"
-    assert [row[:2] for row in CalamineWorkbook.from_path(workbook).get_sheet_by_index(0).to_python()[1:]] == expected
+    sheet = CalamineWorkbook.from_path(workbook).get_sheet_by_name("tweets", load_merged_cells=False)
+    assert [row[:2] for row in sheet.to_python()[1:]] == expected
     assert "<f>" not in content_of(workbook)
 
 

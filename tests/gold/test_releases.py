@@ -55,7 +55,7 @@ def test_a_release_is_frozen_and_its_number_is_never_used_again(worked, tmp_path
     run("release", worked.slug, "--delete", 2)
     assert not default_storage.exists(worked.releases.get(number=2).file)
     assert "Release 3 is stored" in run("release", worked.slug)
-    with pytest.raises(Refusal, match="no release 2. It has: 1, 3"):
+    with pytest.raises(Refusal, match=r"no release 2\. It has: 1, 3"):
         release(worked, tmp_path / "gone", "--number", 2)
     with pytest.raises(Refusal, match="not an empty folder"):
         release(worked, tmp_path / "first")

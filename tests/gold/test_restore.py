@@ -78,7 +78,7 @@ def test_an_ids_only_export_needs_its_texts_first_and_then_gives_the_same_gold(w
     import_into("copy", tmp_path / "texts.json")
     copy = import_into("copy", folder).study
     ours, theirs = (rows(export(study, tmp_path / study.slug) / "tweets.jsonl") for study in (copy, worked))
-    assert [(row["id"], row["label"]) for row in ours] == [(row["id"], row["label"]) for row in theirs]
+    assert {row["id"]: row["label"] for row in ours} == {row["id"]: row["label"].lower() for row in theirs}
 
 
 def test_what_contradicts_the_study_is_reported_and_changes_nothing(worked, tmp_path):

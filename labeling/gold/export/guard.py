@@ -31,7 +31,7 @@ def guarded_csv(
     def write(rows: list[list[Any]]) -> None:
         nonlocal is_flagged
         if not exact:
-            rows = [_guarded(cells) for cells in rows]
+            rows = [guard_row(cells) for cells in rows]
             is_flagged = is_flagged or any(cells[-1] for cells in rows)
         csv.writer(body, **dialect).writerows(rows)
 
@@ -48,10 +48,7 @@ def guarded_csv(
                 writer.writerows(cells[:-1] for cells in csv.reader(body, **dialect))
 
 
-def guard(cell: str) -> str:
-    return "'" + cell if _FORMULA.match(cell) else cell
-
-
-def _guarded(cells: list[Any]) -> list[Any]:
-    safe = [guard(cell) if type(cell) is str else cell for cell in cells]
+def guard_row(cells: list[Any]) -> list[Any]:
+    """The cells, made safe, and then the flag."""
+    safe = ["'" + cell if type(cell) is str and _FORMULA.match(cell) else cell for cell in cells]
     return [*safe, "" if safe == cells else "1"]
