@@ -7,11 +7,13 @@ from django.template.defaultfilters import pluralize
 
 from labeling.browse.tasks import catch_up_later
 from labeling.errors import Refusal
+from labeling.gold.releases.erasure import note_erasure
 from labeling.models import Event, Lineup, Member, Question, Route, Study, Tweet
 from labeling.queue.lineup import MAX_PICKS, pick
 from labeling.queue.settling import settle, settle_all
 from labeling.queue.starting import ask
 from labeling.review.flags import send_to_review
+from labeling.training.export import forget
 
 State = Question.State
 
@@ -87,11 +89,12 @@ def _erase(study: Study, ids: list[int]) -> str:
     _set_excluded(study, ids, True)
     tweets = Tweet.objects.filter(pk__in=ids, erased=False)
     with study.locked():
-        erased = list(tweets.only("study", "external_id"))
+        erased = list(tweets.select_related("study"))
         tweets.update(erased=True, excluded=True, text="", author="", posted_at=None, language="", extra=None)
         Question.objects.filter(tweet__in=ids).update(spans=[])
         study.touch()
-    releases: list[int] = []  # RELEASES
+    forget(study)
+    releases = sorted({number for tweet in erased for number in note_erasure(tweet)})
     outcome = f"Erased the text of {_counted(len(erased), 'tweet')}."
     if releases:
         return f"{outcome} It is still in release {', '.join(map(str, releases))}: delete that on the Gold page."
