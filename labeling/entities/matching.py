@@ -1,5 +1,6 @@
 """Find many names at once in a text: as whole words, hashtags, handles and possessives, longest first."""
 
+import re
 from collections import defaultdict
 from collections.abc import Hashable, Iterable, Iterator
 from typing import Generic, NamedTuple, Protocol, TypeVar
@@ -12,6 +13,7 @@ from labeling.entities.words import Span, links_in, overlaps, splits_word
 Key = TypeVar("Key", bound=Hashable)
 
 TAG_SIGNS = ("#", "@", "＃", "＠")
+_MID_WORD = re.compile("(?<=[a-z])[a-z]").match
 
 
 class Named(Protocol):
@@ -45,10 +47,12 @@ class Matcher(Generic[Key]):
 
     def find(self, text: str) -> dict[Key, list[Span]]:
         """Each entity's mentions, in order. No two overlap, and none holds the "#" or "'s" around the name."""
-        mentions = sorted(self._mentions(text), key=lambda mention: (mention[0][0] - mention[0][1], mention))
+        mentions = list(self._mentions(text))
+        if not mentions:
+            return {}
         found: dict[Key, list[Span]] = {}
-        taken = links_in(text) if mentions else []
-        for span, owner in mentions:
+        taken = links_in(text)
+        for span, owner in sorted(mentions, key=lambda mention: (mention[0][0] - mention[0][1], mention)):
             if not overlaps(span, taken):
                 taken.append(span)
                 found.setdefault(self._keys[owner], []).append(span)
@@ -57,12 +61,13 @@ class Matcher(Generic[Key]):
         return found
 
     def _mentions(self, text: str) -> Iterator[tuple[Span, int]]:
-        hits = list(self._automaton.iter(fold(text))) if self._keys else []
-        if not hits:
-            return
-        offsets = origins(text)
-        for last, (length, spellings) in hits:
+        folded, offsets, is_ascii = fold(text), None, text.isascii()
+        for last, (length, spellings) in self._automaton.iter(folded) if self._keys else ():
             first = last + 1 - length
+            # Nine hits in ten lie inside a word, and this turns them away at a fraction of the cost.
+            if is_ascii and (_MID_WORD(folded, last + 1) or _MID_WORD(folded, first)):
+                continue
+            offsets = offsets or origins(text)
             start, end = offsets[first], offsets[last + 1]
             if splits_word(text, start) or splits_word(text, end):
                 continue

@@ -13,7 +13,9 @@ from labeling.entities.words import links_in, overlaps
 Mention = tuple[int, int, str]
 
 TAG_CONCEPTS = {"#": "Hashtag", "@": "Account", "$": "Stock"}
-DATES = {name.casefold() for names in (calendar.day_name, calendar.month_name) for name in names}
+DATES = {
+    name.casefold() for name in (*calendar.day_name, *calendar.day_abbr, *calendar.month_name, *calendar.month_abbr)
+}
 # A tweet with more of its words capitalised is a headline or a shout, where a capital says nothing.
 HEADLINE_SHARE = 0.6
 

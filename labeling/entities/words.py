@@ -19,6 +19,7 @@ _CLUSTER = regex.compile(rf"{ESCAPE.pattern}|\X")
 _LINK = re.compile(
     r"(?:https?://|\bwww\.)[!-~]+|(?<![\w.-])[\w.-]+(?:\.[a-z]{2,}/|@[\w-]+\.[a-z])[!-~]*", re.IGNORECASE | re.ASCII
 )
+_SIGN_OF_A_LINK = re.compile(r"/|\.\w")
 
 
 @cache
@@ -41,7 +42,7 @@ def splits_word(text: str, offset: int) -> bool:
 
 def links_in(text: str) -> list[Span]:
     """Web and mail addresses. A bare "amazon.com" is a mention, not a link."""
-    return [match.span() for match in _LINK.finditer(text)] if "." in text or "/" in text else []
+    return [match.span() for match in _LINK.finditer(text)] if _SIGN_OF_A_LINK.search(text) else []
 
 
 def overlaps(span: Span, others: list[Span]) -> bool:
