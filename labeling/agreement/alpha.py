@@ -46,8 +46,9 @@ def estimate(counts: np.ndarray, tweets: np.ndarray | None = None, *, ordinal: b
     if used.sum() < 2:
         return Estimate(units=len(counts), reason=ONE_LABEL if len(counts) else NO_PAIRS)
     terms, alpha_of = (ordinal_terms, ordinal_alpha) if ordinal else (nominal_terms, nominal_alpha)
-    rows = terms(counts[:, used])
-    kinds, frequency = _distinct(rows if tweets is None else sum_rows(rows, dense(tweets[pairable])))
+    tweets = np.arange(len(counts)) if tweets is None else dense(tweets[pairable])
+    units, kind_of_unit, frequency = _kinds_of_tweet(counts[:, used], tweets)
+    kinds = sum_rows(terms(units), kind_of_unit)
     alpha = float(alpha_of(frequency @ kinds))
     return Estimate(alpha, *_interval(alpha, kinds, frequency, alpha_of), len(counts), *match_rates(counts))
 
@@ -108,12 +109,19 @@ def sum_rows(rows: np.ndarray, groups: np.ndarray) -> np.ndarray:
     return np.column_stack([np.bincount(groups, column) for column in rows.T])
 
 
-def _distinct(rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """The kinds of tweet, and how many there are of each. They are few, and their order owes nothing to the input's."""
-    # Rounded, since equal sums may differ in their last bit. Far quicker than np.unique(axis=0).
-    keys = rows.round(9) @ np.random.default_rng(SEED).random(rows.shape[1])
-    _, first, frequency = np.unique(keys.round(9), return_index=True, return_counts=True)
-    return rows[first], frequency
+def _kinds_of_tweet(counts: np.ndarray, tweets: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """The units of one tweet of each kind, the kind of each of those, and how many tweets each kind has.
+
+    Tweets whose units have the same counts are of one kind. Kinds are few, and owe nothing to the input's order.
+    They are told apart by 64-bit hashes, which is far quicker than sorting rows.
+    """
+    random = np.random.default_rng(SEED)
+    patterns = dense(counts @ random.integers(2**63, size=counts.shape[1]))
+    hashes = np.zeros(tweets.max() + 1, np.int64)
+    np.add.at(hashes, tweets, random.integers(2**63, size=patterns.max() + 1)[patterns])
+    _, first, kinds, frequency = np.unique(hashes, return_index=True, return_inverse=True, return_counts=True)
+    chosen = np.isin(tweets, first)
+    return counts[chosen], kinds[tweets[chosen]], frequency
 
 
 def _interval(

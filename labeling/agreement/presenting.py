@@ -59,9 +59,9 @@ class Presenter:
             "pair_map": self._map(details["annotators"][:SHOWN], pair_grid(details), "alpha", 1),
         }
 
-    def _map(self, heads: list[Row], grid: Grid, field: str, darkest: float) -> list[Row]:
+    def _map(self, heads: list[Row], grid: Grid, field: str, boldest: float) -> list[Row]:
         def shaded(row: Row) -> Row:
-            return self._linked(row) | {"shade": round(SHADES * max(row[field] or 0, 0) / darkest)}
+            return self._linked(row) | {"shade": round(SHADES * max(row[field] or 0, 0) / boldest)}
 
         lines = zip(heads, grid, strict=True)
         return [{"name": head["name"], "cells": [row and shaded(row) for row in line]} for head, line in lines]

@@ -28,7 +28,7 @@ def _verdict(alpha: float | None, low: float, high: float, units: int) -> tuple[
     if alpha is None:
         return "undefined", ""
     if units < MIN_SAMPLE:
-        return "too early", f"With fewer than {MIN_SAMPLE} units, this may still move a long way."
+        return "too few", f"It takes {MIN_SAMPLE} units to read alpha against the thresholds."
     if low >= RELIABLE:
         return "reliable", "The whole interval is at or above 0.800, so these labels can be relied on."
     if low >= TENTATIVE:

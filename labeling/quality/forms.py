@@ -12,7 +12,7 @@ class QualityForm(SettingsForm):
         labels = {"practice_cards": "Practice cards", "check_percent": "Hidden checks, in percent of cards"}
         help_texts = {
             "practice_cards": "Each member answers this many first, and sees the decision and its reason after each.",
-            "check_percent": "They look like any other card, and give no feedback. 5 is usually enough.",
+            "check_percent": "They look like any other card, and give no feedback.",
         }
 
 

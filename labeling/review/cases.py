@@ -1,10 +1,11 @@
 """One question, as a reviewer may see it."""
 
 from dataclasses import dataclass, field
+from typing import Any
 
 from django.shortcuts import get_object_or_404
 
-from labeling.models import Card, Decision, Member, Question, Vote
+from labeling.models import Card, Decision, Member, Question, Run, Vote
 from labeling.queue.blindness import locked_questions, reveal
 
 State = Question.State
@@ -18,6 +19,7 @@ class Case:
     votes: list[Vote] = field(default_factory=list)
     skips: list[Card] = field(default_factory=list)
     decisions: list[Decision] = field(default_factory=list)
+    opinion: dict[str, Any] | None = None
 
     @property
     def decision(self) -> Decision | None:
@@ -40,7 +42,15 @@ def open_case(member: Member, question: Question) -> Case:
         votes=list(votes.select_related("member", "label").order_by("pk")),
         skips=[card for card in skips.order_by("pk") if question.pk in card.question_ids],
         decisions=list(question.decisions.select_related("member", "label").order_by("-pk")),
+        opinion=_model_opinion(question) if question.flag == Question.Flag.DOUBTED else None,
     )
+
+
+def _model_opinion(question: Question) -> dict[str, Any] | None:
+    """Only where it is the reason for the review. Elsewhere it would sway gold towards the model."""
+    run = Run.objects.filter(study=question.study_id, error="").order_by("number").last()
+    opinion = run.opinion_on(question.pk) if run else None
+    return {"label": opinion[0], "probability": opinion[1]} if opinion else None
 
 
 def counts(vote: Vote) -> bool:

@@ -83,3 +83,4 @@ class CaseSerializer(serializers.Serializer[Case]):
     skips = SkipSerializer(many=True)
     decision = DecisionSerializer(allow_null=True)
     decisions = DecisionSerializer(many=True, help_text="Those that were undone too, newest first.")
+    opinion = serializers.DictField(allow_null=True, help_text="If the model doubts it: `label` and `probability`.")

@@ -116,10 +116,11 @@ def line_chart(
 
 def stack_chart(names: Sequence[str], parts: Sequence[tuple[str, str, Sequence[float]]], *, axis: str) -> str:
     """One horizontal bar for each name, split into parts: (name, tone, its share of each bar)."""
-    height = 90 + ROW_HEIGHT * len(names) + 20 * (len(parts) // 3 + 1)
+    height = 100 + ROW_HEIGHT * len(names) + 20 * (len(parts) // 3 + 1)
     chart = _chart("HorizontalStackedBar", height, x_title=_text(axis), show_legend=True, legend_at_bottom_columns=3)
     chart.x_labels = [_name(name) for name in reversed(names)]
-    chart.truncate_legend, chart.margin_bottom = 12, 24
+    chart.truncate_legend = 12
+    chart.margin_bottom = 44 if len(parts) % 3 else 24  # pygal keeps no room for a legend row that is not full.
     _scale(chart, [], [0, 0.25, 0.5, 0.75, 1], [], ".0%")
     for name, _, shares in parts:
         chart.add(_text(name), list(reversed(shares)))
