@@ -3,7 +3,7 @@
 from typing import Any
 
 from django.http import HttpRequest
-from django.urls import NoReverseMatch, reverse
+from django.urls import reverse
 
 from labeling.models import Role
 
@@ -41,14 +41,8 @@ def study_context(request: HttpRequest) -> dict[str, Any]:
     if member is None:
         return {}
 
-    def url_of(name):
-        try:
-            return reverse(name, args=[member.study.slug])
-        except NoReverseMatch:
-            return "/missing/"
-
     def menu() -> dict[str, list[dict[str, Any]]]:
-        urls = {name: url_of(name) for items in MENU.values() for name, _, _ in items}
+        urls = {name: reverse(name, args=[member.study.slug]) for items in MENU.values() for name, _, _ in items}
         current = max((url for url in urls.values() if request.path.startswith(url)), key=len, default=None)
         return {
             heading: [

@@ -6,8 +6,8 @@ from playwright.sync_api import expect
 from labeling.models import Card, Question, Tweet, Vote
 from labeling.studies.lifecycle import change_study
 from labeling.studies.scheme import add_label, remove_label
-from tests.browser.visiting import press, visit, wait_until_saved
-from tests.builders import add_decision, add_target, add_tweets, page_client
+from tests.browser.visiting import press, sign_in_as, visit, wait_until_saved
+from tests.builders import add_decision, add_target, add_tweets
 
 pytestmark = pytest.mark.django_db(transaction=True)
 
@@ -23,8 +23,7 @@ def open_screen(live_server, study, annotators, browser):
                 if name in tweet.text:
                     add_target(tweet, name)
         page = visit(browser, **options)
-        session = page_client(annotators[0]).cookies["goldfinch_session"].value
-        page.context.add_cookies([{"name": "goldfinch_session", "value": session, "url": live_server.url}])
+        sign_in_as(page, annotators[0], live_server.url)
         page.goto(f"{live_server.url}/studies/demo/label/")
         expect(page.locator("#tweet")).to_be_visible()
         pages.append(page)

@@ -2,6 +2,7 @@
 
 from playwright.sync_api import expect
 
+from tests.builders import page_client
 from tests.installation import PASSWORD
 
 # Longer than the screen's guard against a bouncing key.
@@ -18,6 +19,11 @@ def visit(browser, **options):
     page.on("pageerror", lambda error: page.problems.append(str(error)))
     page.on("console", lambda line: "Content Security Policy" in line.text and page.problems.append(line.text))
     return page
+
+
+def sign_in_as(page, member, url):
+    session = page_client(member).cookies["goldfinch_session"]
+    page.context.add_cookies([{"name": session.key, "value": session.value, "url": url}])
 
 
 def create_account(page, link, name):
