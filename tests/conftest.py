@@ -24,6 +24,13 @@ def pytest_runtest_makereport():
     return report
 
 
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if {"db", "transactional_db"} & set(item.fixturenames) and "browser" not in item.fixturenames:
+            item.add_marker("in_database")
+
+
 def required(variable, what):
     return os.environ.get(variable) or pytest.skip(f"{variable} does not name {what}")
 

@@ -30,9 +30,9 @@ def empty(transactional_db):
 
 @pytest.mark.parametrize("look", LOOKS)
 @pytest.mark.parametrize(("state", "fewest_pages"), [("empty", 20), ("busy", 30)])
-def test_every_page_is_accessible_and_fits_the_screen(request, live_server, state, fewest_pages, look):
+def test_every_page_is_accessible_and_fits_the_screen(request, live_server, browser, state, fewest_pages, look):
     manager = request.getfixturevalue(state)
-    page = visit(request.getfixturevalue("browser"), **LOOKS[look])
+    page = visit(browser, **LOOKS[look])
     faults = faults_on(page, live_server.url + "/sign-in/", f"{state}-{look}")
     sign_in_as(page, manager, live_server.url)
     waiting, seen = ["/"], {"studies"}
