@@ -2,6 +2,7 @@
 
 import gc
 import json
+import time
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from itertools import islice
@@ -46,8 +47,12 @@ def chunks(items: Iterable[Item], size: int = CHUNK) -> Iterator[list[Item]]:
 
 
 def id_chunks(rows: QuerySet[Any], size: int = CHUNK) -> Iterator[list[int]]:
-    """The ids are all read first, so the caller may change the rows."""
-    return chunks(sorted(rows.values_list("pk", flat=True).iterator(CHUNK)), size)
+    """For changing rows a chunk at a time. SQLite's writers do not queue, so each chunk is followed by a gap."""
+    for chunk in chunks(sorted(rows.values_list("pk", flat=True).iterator(CHUNK)), size):
+        began = time.monotonic()
+        yield chunk
+        if connection.vendor == "sqlite" and len(chunk) == size:
+            time.sleep((time.monotonic() - began) / 3)
 
 
 def insert(model: type[Model], columns: str, rows: Sequence[Sequence[Any]]) -> None:

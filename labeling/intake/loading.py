@@ -41,7 +41,10 @@ class Report:
 
 def export_folder(files: list[Path]) -> Path | None:
     """Where the files are a whole export of Goldfinch's own."""
-    return next((file.parent for file in files if file.name == "study.json"), None)
+    folders = [file.parent for file in files if file.name == "study.json"]
+    if len(folders) > 1 or (folders and not all(file.is_relative_to(folders[0]) for file in files)):
+        raise Refusal("A Goldfinch export is restored by itself. Import the other files separately.")
+    return folders[0] if folders else None
 
 
 def load(source: Import, files: list[Path], progress: Progress, *, is_new_study: bool) -> Report:

@@ -30,7 +30,7 @@ def read_delimited(
         first = ["\n", *(line for line in first[1:] if not _FENCE.fullmatch(line))]
     lines = chain(first, lines)
     is_plain_text = suffix not in (".csv", ".tsv", ".tab")
-    separator = _chosen(choices.separator) or _separator_of(first, names, suffix != ".csv")
+    separator = _chosen(choices.separator) or _separator_of(first, names, suffix == ".csv")
     if separator == _NONE:
         table = _one_a_line(lines, first, is_plain_text, choices, names, share_read)
     else:
@@ -58,7 +58,7 @@ def _chosen(given: str) -> str:
     return separator
 
 
-def _separator_of(first: list[str], names: Collection[str], commas_are_prose: bool) -> str:
+def _separator_of(first: list[str], names: Collection[str], is_csv: bool) -> str:
     """The separator that shows a header, else a known layout, else rows of one width."""
 
     def merit(separator: str) -> tuple[int, bool, float]:
@@ -70,16 +70,20 @@ def _separator_of(first: list[str], names: Collection[str], commas_are_prose: bo
             return grids.find_header(top, _lone(names))[1], False, 0.8
         if known and len(top[place][1]) > 1 and 2 * sum(len(cells) > 1 for _, cells in top[place:]) >= len(top[place:]):
             return known + 1, False, 0
-        rows = [grids.trimmed(cells) for _, cells in top]
-        width, count = Counter(len(cells) for _, cells in top).most_common(1)[0]
-        is_prose = separator != "\t" and (commas_are_prose or all(c.startswith(" ") for r in rows for c in r[1:]))
-        return (
-            0,
-            layouts.by_cells(rows, separator == "\t") is not None,
-            0 if width == 1 or is_prose else count / len(top),
-        )
+        place = grids.first_wide_row([grids.trimmed(cells) for _, cells in top])
+        rows = [cells for _, cells in top[place:]]
+        width, count = Counter(map(len, rows)).most_common(1)[0]
+        is_table = width > 1 and (separator == "\t" or not _is_prose(rows, is_csv))
+        has_layout = layouts.by_cells([grids.trimmed(row) or row for row in rows], separator == "\t") is not None
+        return 0, has_layout, count / len(rows) if is_table else 0
 
     return max(SEPARATORS.values(), key=merit)
+
+
+def _is_prose(rows: list[list[str]], is_csv: bool) -> bool:
+    """Whether the separator is only punctuation: a space follows it or, outside a CSV file, words precede it."""
+    spaced = sum(cell.startswith(" ") for row in rows for cell in row[1:2])
+    return 2 * spaced > sum(len(row) > 1 for row in rows) or (not is_csv and any(" " in row[0] for row in rows))
 
 
 def _lone(names: Collection[str]) -> set[str]:

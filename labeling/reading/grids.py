@@ -43,6 +43,12 @@ def find_header(top: list[Line], names: Collection[str]) -> tuple[int, int]:
     return best, best_count
 
 
+def first_wide_row(rows: list[list[str]]) -> int:
+    """Where a table without a known header starts: below any title and comments."""
+    is_wide = [len(row) > 1 and not row[0].startswith("# ") for row in rows]
+    return is_wide.index(True) if 2 * sum(is_wide[-10:]) >= len(is_wide[-10:]) else 0
+
+
 def table_of(
     rows: Iterator[Line], format: str, names: Collection[str], choices: Choices, share_read: Callable[[], float]
 ) -> Table:
@@ -72,8 +78,7 @@ def _beginning(top: list[Line], names: Collection[str], choices: Choices, is_tab
     place, known = find_header(top, names)
     if known:
         return place, True, layouts.by_header(cells[place]) or Layout("", [])
-    usual_width = Counter(map(len, cells)).most_common(1)[0][0]
-    place = next(n for n, row in enumerate(cells) if len(row) >= min(usual_width, 2))
+    place = first_wide_row(cells)
     layout = layouts.by_cells(cells[place:], is_tabbed)
     return place, layout is None, layout or Layout("", [])
 

@@ -54,7 +54,7 @@ def _semeval(*columns: str) -> Layout:
 
 
 _BY_CELLS = [
-    (["[024]", r"\d+", _DATE, _ANY, _ANY, _ANY], _SENTIMENT140),
+    ([r"[024](\.0)?", r"\d+(\.0)?", _DATE, _ANY, _ANY, _ANY], _SENTIMENT140),
     ([_STRENGTH, _STRENGTH, r"(?s).*[^\d\s].*"], _SS_TWEET),
     ([_ID, _LABEL, _ANY], _semeval("id", "label", "text")),
     ([_ID, _LABEL, _ANY, _DATE], _semeval("id", "label", "text", "date")),
@@ -78,10 +78,10 @@ def by_header(names: list[str]) -> Layout | None:
 
 
 def by_cells(rows: list[list[str]], is_tabbed: bool) -> Layout | None:
-    """The layout that the first row and most others fit. All but Sentiment140 are published with tabs."""
+    """The layout that most rows fit, unless the first is a header. All but Sentiment140 are published with tabs."""
     for patterns, layout in _BY_CELLS if is_tabbed else _BY_CELLS[:1]:
-        if _fits(rows[0], patterns) and 2 * sum(_fits(row, patterns) for row in rows) > len(rows):
-            return layout
+        if 2 * sum(_fits(row, patterns) for row in rows) > len(rows):
+            return layout if any(sign.isdigit() for cell in rows[0][:2] for sign in cell) else None
     return _by_content(rows)
 
 

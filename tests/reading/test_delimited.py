@@ -86,8 +86,9 @@ def test_an_unknown_header_is_not_taken_for_a_tweet(read):
     assert [row.text for row in read(content, "a.tsv", text="beitrag")] == ["Gut", "Schlecht"]
 
 
-def test_sentiment140_is_known_without_a_header(read):
-    (row,) = read('"4","3","Mon May 11 03:17:40 UTC 2009","NO_QUERY","reader","A good book"\n')
+@pytest.mark.parametrize("above", ["", "# Exported in May, by script\n"])
+def test_sentiment140_is_known_without_a_header(read, above):
+    (row,) = read(above + '"4","3","Mon May 11 03:17:40 UTC 2009","NO_QUERY","reader","A good book"\n')
     assert (row.id, row.text, row.label, row.cells["author"]) == ("3", "A good book", "positive", "reader")
 
 
