@@ -18,6 +18,7 @@ SLOW_SECONDS = 0.2
 LINK = re.compile(r'(?:href|src|hx-get)="([^"#]+)')
 # Forms that are sent by GET have no link to follow, and the last two are linked from outside the site.
 UNLINKED = [f"{PAGES}tweets/?q=brandak", f"{PAGES}tweets/?q=nowhere+to+be+found", "/sign-in/", "/healthz"]
+NEEDS_ITS_OWN_JOB = re.compile(r"(exports|try)/<int:job_id>|predictions/(export|download)")
 
 
 def routes(patterns: list[Any] | None = None, prefix: str = "") -> Iterator[tuple[str, Any]]:
@@ -73,17 +74,18 @@ class Stopwatch:
         for url in UNLINKED:
             self.read(url)
 
-    def read_api(self) -> None:
-        """Each call that reads. One for a single item takes the first of the list above it."""
-        for route, view in routes():
-            if "get" in getattr(view, "actions", {}) and (url := self._with_example("/" + route)):
+    def read_the_rest(self) -> None:
+        """The API's reads, and the pages that no link led to. Ids come from the first row of an API list."""
+        for name, route in self._untimed().items():
+            if name.startswith("GET") and not NEEDS_ITS_OWN_JOB.search(route) and (url := self._with_example(route)):
                 self.read(url)
 
     def _with_example(self, route: str) -> str | None:
-        url = route.replace("<slug:slug>", SLUG).replace("<str:level>", "tweet")
-        if (item := re.search(r"<int:(pk|number)>", url)) and _is_route(url[: item.start()]):
-            rows = self.client.get(url[: item.start()]).json()["results"]
-            if rows:
+        url = "/" + route.replace("<slug:slug>", SLUG).replace("<str:level>", "tweet").replace("<int:version>", "1")
+        if item := re.search(r"<int:\w+>", url):
+            listing = url[: item.start()].replace("/methods/", "/comparisons/").replace("/gold/", "/")
+            listing = "/api" + listing.removeprefix("/api")
+            if _is_route(listing) and (rows := self.client.get(listing).json()["results"]):
                 url = url.replace(item[0], str(next(rows[0][key] for key in ("number", "key", "id") if key in rows[0])))
         return None if "<" in url else url
 
@@ -92,15 +94,17 @@ class Stopwatch:
         return {f"`{name}`": f"**{duration(s)}**" if s > SLOW_SECONDS else duration(s) for name, s in shown}
 
     def untimed(self) -> list[str]:
-        """A page that only takes a form is left out: it calls the same function as its API call."""
+        return list(self._untimed())
+
+    def _untimed(self) -> dict[str, str]:
+        """Routes by name. A page that only takes a form is left out: it calls the same function as its API call."""
         timed = {name.partition("?")[0] for name in self.seconds}
-        names = [
-            title(method.upper(), route)
-            for route, view in routes()
-            for method in getattr(view, "actions", None) or ["get"] * self._takes_get(route)
-            if method != "head"
-        ]
-        return [name for name in names if name not in timed]
+        every = {title(method.upper(), route): (route, view) for route, view in routes() for method in getattr(view, "actions", ["get"])}
+        return {
+            name: route
+            for name, (route, view) in every.items()
+            if name not in timed and (hasattr(view, "actions") or self._takes_get(route))
+        }
 
     def _takes_get(self, route: str) -> bool:
         url = "/" + re.sub(r"<.*?>", "1", route.replace("<slug:slug>", SLUG))

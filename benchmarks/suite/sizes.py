@@ -111,7 +111,7 @@ class Timings:
         with closing(_manager(setting.installation)) as client:
             watch = Stopwatch(client)
             watch.crawl_pages()
-            watch.read_api()
+            watch.read_the_rest()
             with _annotator(setting.installation) as annotator:
                 taken = duration(time_answers(answering(annotator, API.rstrip("/"))))
             self.servers[setting.title]["Submit and get the next tweet"] = taken

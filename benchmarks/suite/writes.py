@@ -90,9 +90,9 @@ def _proposals(watch: Stopwatch) -> None:
 
 def _learning(watch: Stopwatch) -> None:
     watch.write("POST", "runs/", json={})
-    watch.write("POST", "model/doubts/", json={})
-    watch.write("POST", "predictions/", json={"tweets": [{"text": "What a day"}]})
-    watch.write("POST", "predictions/export/", json={})
+    watch.write("POST", "model/doubts/", json={"questions": _listed(watch, "review/")[:1]})
+    watch.write("POST", "predictions/", json={"texts": [{"text": "What a day"}]})
+    watch.write("POST", "predictions/export/", json={"stop_labelling": True})
     watch.write("POST", "comparisons/", data={"methods": ["lexicon"]}, files={"unused": ("", b"")})
     watch.write("DELETE", f"comparisons/{_listed(watch, 'comparisons/')[0]}/")
     watch.write("PUT", "learner/", json={"learner": "svm"})

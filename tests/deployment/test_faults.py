@@ -30,7 +30,7 @@ class Deployment:
         return Crowd(urls, self.tokens, pause=6)
 
     def upload(self, path):
-        return self.manager("POST", "bulk/imports/", files={"file": (path.name, path.read_bytes())})["job"]["id"]
+        return self.manager("POST", "bulk/imports/", files={"file": (path.name, path.read_bytes())})["job"]
 
     def job(self, number, study="bulk"):
         return self.manager("GET", f"{study}/jobs/{number}/")
