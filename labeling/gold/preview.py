@@ -8,7 +8,7 @@ from typing import Any
 from django.utils import timezone
 
 from labeling.gold.export.cases import LEVELS
-from labeling.gold.export.loading import one_view
+from labeling.gold.export.streams import one_view
 from labeling.gold.export.tables import Row
 from labeling.gold.lookup import ballots_of
 from labeling.gold.missing import what_is_missing

@@ -6,8 +6,8 @@ from django.utils import timezone
 from labeling.gold import statistics
 from labeling.gold.export import stored
 from labeling.gold.export.exporting import export_as_zip
-from labeling.gold.export.loading import one_view
 from labeling.gold.export.options import Contents, Options
+from labeling.gold.export.streams import one_view
 from labeling.gold.export.tables import Row
 from labeling.gold.preview import SNAPSHOT, compute_preview, store, stored_preview
 from labeling.gold.releases.making import make_release

@@ -10,8 +10,8 @@ from typing import IO
 from labeling.gold.disclosure import disclose
 from labeling.gold.export.files import Export, files_in, write_export
 from labeling.gold.export.folder import replacing_export
-from labeling.gold.export.loading import one_view
 from labeling.gold.export.options import Contents, Options
+from labeling.gold.export.streams import one_view
 from labeling.jobs.kinds import Progress
 from labeling.models import Event, Member, Study
 

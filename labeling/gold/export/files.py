@@ -18,7 +18,7 @@ from labeling.gold.missing import what_is_missing
 from labeling.jobs.kinds import Progress
 from labeling.models import Study
 
-BATCH = 5000
+BATCH = 2000
 
 
 class Export(NamedTuple):

@@ -1,72 +1,41 @@
 """Stream a study's cases from the database, in the order of its tweets."""
 
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
-from datetime import datetime
+from datetime import UTC, datetime
+from functools import lru_cache
 from hashlib import sha256
-from itertools import groupby
-from operator import itemgetter
 from typing import Any
 
 import orjson
-from django.db import connection, transaction
-from django.db.models import Q, QuerySet
+from django.db.models import Q, QuerySet, TextField
+from django.db.models.functions import Cast
 
 from labeling.gold.export.cases import EXCLUDED, Case
 from labeling.gold.export.options import Contents, Options
 from labeling.gold.export.pseudonyms import public_names
+from labeling.gold.export.streams import CHUNK, ByTweet, stream
 from labeling.gold.export.tables import Row
 from labeling.jobs.kinds import Progress
 from labeling.models import NOT_THIS_ENTITY, Decision, Question, Study, Tweet, Vote
 
-CHUNK = 2000
 COUNTED = Vote.Kind.COUNTED.value
 
+
+def _as_text(moment: str) -> Cast:
+    return Cast(moment, TextField())
+
+
 # The export's columns, and the fields that they come from.
-TWEET_FIELDS = {"tweet_id": "external_id", "tweet_route": "route", "tweet_excluded": "excluded"} | {
-    name: name
-    for name in (
-        *("text", "in_sample", "drawn", "started", "erased", "group", "is_copy", "position"),
-        *("author", "language", "posted_at", "extra"),
-    )
+TWEET_FIELDS: dict[str, Any] = {
+    "tweet_id": "external_id",
+    "tweet_route": "route",
+    "tweet_excluded": "excluded",
+    "posted_at": _as_text("posted_at"),
+    **{name: name for name in ("text", "author", "language", "extra", "group", "is_copy", "position")},
+    **{name: name for name in ("in_sample", "drawn", "started", "erased")},
 }
+VOTE_FIELDS = ("kind", "route", "guidelines_version", "seconds", _as_text("cast_at"), "note")
 QUESTION_FIELDS = ("spans", "state", "complete", "route", "on_demand", "closed", "excluded", "marked", "flag")
-
-
-@contextmanager
-def one_view() -> Iterator[None]:
-    """Every query inside sees the database as the first one did, while others go on writing. Write nothing here."""
-    if connection.in_atomic_block:
-        yield
-        return
-    if connection.vendor == "postgresql":
-        with transaction.atomic(), connection.cursor() as cursor:
-            cursor.execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ READ ONLY")
-            yield
-        return
-    # On SQLite, atomic() would take the write lock.
-    with connection.cursor() as cursor:
-        cursor.execute("BEGIN DEFERRED")
-        try:
-            yield
-        finally:
-            connection.connection.rollback()
-
-
-class _ByTweet:
-    """Rows that start with their tweet's key and are sorted by it, handed out as the tweets go by."""
-
-    def __init__(self, rows: QuerySet[Any, Any]) -> None:
-        self._groups = groupby(rows.iterator(CHUNK), itemgetter(0))
-        self._advance()
-
-    def _advance(self) -> None:
-        self._tweet, self._rows = next(self._groups, (float("inf"), iter(())))
-
-    def of(self, tweet: int) -> list[Any]:
-        while self._tweet < tweet:
-            self._advance()
-        return list(self._rows) if self._tweet == tweet else []
 
 
 class StoredCases:
@@ -89,28 +58,27 @@ class StoredCases:
             self.questions = self.questions.filter(tweet__in=self.tweets)
 
     def __call__(self) -> Iterator[Case]:
-        questions = _ByTweet(
+        questions = ByTweet(
             self.questions.order_by("tweet", "pk").values_list("tweet", "pk", "entity", *QUESTION_FIELDS)
         )
-        votes = self._by_tweet(self.votes, "kind", "route", "guidelines_version", "seconds", "cast_at", "note")
-        decisions = self._by_tweet(self.decisions, "decided_at", "reason", "is_example")
+        votes = self._by_tweet(self.votes, *VOTE_FIELDS)
+        decisions = self._by_tweet(self.decisions, _as_text("decided_at"), "reason", "is_example")
         total, tweets = self.tweets.count(), self.tweets.order_by("pk").values_list("pk", *TWEET_FIELDS.values())
-        for done, (pk, *fields) in enumerate(tweets.iterator(CHUNK)):
+        for done, (pk, *fields) in enumerate(stream(tweets)):
             if done % CHUNK == 0:
                 self.progress("Reading tweets and votes", done, total)
             yield from self._cases(self._tweet_row(fields), questions.of(pk), votes.of(pk), decisions.of(pk))
 
     @staticmethod
-    def _by_tweet(rows: QuerySet[Any], *fields: str) -> _ByTweet:
+    def _by_tweet(rows: QuerySet[Any], *fields: Any) -> ByTweet:
         shared = ("question__tweet", "question", "member", "label")
-        return _ByTweet(rows.order_by("question__tweet", "pk").values_list(*shared, *fields))
+        return ByTweet(rows.order_by("question__tweet", "pk").values_list(*shared, *fields))
 
     def _tweet_row(self, fields: Iterable[Any]) -> Row:
         row = dict(zip(TWEET_FIELDS, fields, strict=True))
         # As text, because a spreadsheet would round the number.
         row["group"] = f"g{row['group']}"
         row["posted_at"] = _moment(row["posted_at"])
-        row["extra"] = orjson.dumps(row["extra"]).decode() if row["extra"] else None
         if self.options.ids_only and not row["erased"]:
             row["text_sha256"] = hash_of(row["text"])
         return row
@@ -121,6 +89,7 @@ class StoredCases:
         for _, pk, entity, *fields in questions:
             case = by_question[pk] = Case(tweet, {"tweet_id": tweet["tweet_id"]}, []) if entity else own
             case.question.update(zip(QUESTION_FIELDS, fields, strict=True), entity=self.entities.get(entity))
+            case.question["spans"] = orjson.loads(case.question["spans"])
             if entity:
                 targets.append(case)
         for _, pk, member, label, decided_at, reason, is_example in decisions:
@@ -158,5 +127,7 @@ def hash_of(text: str) -> str:
     return sha256(text.encode()).hexdigest()
 
 
-def _moment(moment: datetime | None) -> str | None:
-    return moment.isoformat() if moment else None
+@lru_cache(maxsize=64)
+def _moment(stored: str | None) -> str | None:
+    """Both databases give times in UTC, each in a spelling of its own."""
+    return stored and datetime.fromisoformat(stored).replace(tzinfo=UTC).isoformat()

@@ -23,10 +23,10 @@ _LINE_BREAKS = {sign.encode(): b"\\u%04x" % ord(sign) for sign in "\x85\u2028\u2
 
 @contextmanager
 def jsonl(path: Path, table: Table) -> Iterator[Write]:
-    columns = list(table.columns)
+    columns = table.columns.keys()
 
     def write(rows: list[Row]) -> None:
-        items = (dict(zip(columns, map(row.get, columns), strict=False)) for row in rows)
+        items = (row if row.keys() == columns else {name: row.get(name) for name in columns} for row in rows)
         lines = b"".join([orjson.dumps(item, option=orjson.OPT_APPEND_NEWLINE) for item in items])
         for sign, escape in () if lines.isascii() else _LINE_BREAKS.items():
             lines = lines.replace(sign, escape)

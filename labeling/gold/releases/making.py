@@ -14,8 +14,8 @@ from labeling.gold.disclosure import disclose
 from labeling.gold.export.exporting import gold_in_words, scratch_folder, zipped
 from labeling.gold.export.files import Export, checksum, write_export, write_json
 from labeling.gold.export.folder import staging_in
-from labeling.gold.export.loading import one_view
 from labeling.gold.export.options import Options
+from labeling.gold.export.streams import one_view
 from labeling.gold.export.tables import Row
 from labeling.gold.releases import card, derived
 from labeling.gold.statistics import gold_tweets, statistics_of
