@@ -53,7 +53,8 @@ class _Child:
             env={**os.environ, SUPERVISED: "1", "PYTHONPATH": os.pathsep.join(sys.path)},
             stdin=subprocess.PIPE,
             # Ctrl-C must not reach it before the supervisor knows not to restart it.
-            start_new_session=True,
+            # Not a session of its own: Linux shares the processor by session, which would undo a worker's niceness.
+            process_group=0,
         )
 
     def restart_if_dead(self) -> None:

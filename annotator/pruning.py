@@ -1,17 +1,20 @@
 """Delete what nobody needs any longer. Workers do this each hour."""
 
 import shutil
-from datetime import timedelta
+from datetime import datetime, timedelta
 
 from django.conf import settings
 from django.contrib.sessions.backends.db import SessionStore
+from django.core.files.storage import default_storage
 from django.db.models import Max
 from django.utils import timezone
 
-from labeling.models import Job, Link
+from annotator.storage import stored_files
+from labeling.gold.export import stored as exports
+from labeling.models import Import, Job, Link, Study
 
 JOBS_KEPT = timedelta(days=30)
-SCRATCH_KEPT = timedelta(days=1)
+LEFTOVERS_KEPT = timedelta(days=1)
 
 
 def prune() -> None:
@@ -21,7 +24,18 @@ def prune() -> None:
     # The newest job of each kind says whether the study's figures and model are up to date.
     newest = Job.objects.values("study", "kind").annotate(newest=Max("pk")).values("newest")
     Job.objects.filter(finished_at__lt=now - JOBS_KEPT).exclude(pk__in=newest).delete()
-    _prune_scratch((now - SCRATCH_KEPT).timestamp())
+    for study in Study.objects.all():
+        exports.discard(study, older_than=exports.KEPT_FOR)
+    _prune_uploads(now - LEFTOVERS_KEPT)
+    _prune_scratch((now - LEFTOVERS_KEPT).timestamp())
+
+
+def _prune_uploads(before: datetime) -> None:
+    """Those that no import names, because the server stopped or the disk filled as they arrived."""
+    named = {name for uploads in Import.objects.values_list("uploads", flat=True) for name in uploads}
+    for name in set(stored_files("imports/")) - named:
+        if default_storage.get_modified_time(name) < before:
+            default_storage.delete(name)
 
 
 def _prune_scratch(before: float) -> None:

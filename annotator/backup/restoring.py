@@ -13,10 +13,11 @@ from django.db import DatabaseError, DataError
 from django.db.backends.base.base import BaseDatabaseWrapper
 
 from annotator.backup.databases import archived_database, load_database
-from annotator.backup.layout import DATABASE, FILES, scratch_folder, stored_files
+from annotator.backup.layout import DATABASE, FILES, scratch_folder
 from annotator.backup.writing import keep_backup
 from annotator.home import sole_use
 from annotator.schema import Schema
+from annotator.storage import stored_files
 from labeling.errors import Conflict, DiskFull, Refusal
 from labeling.jobs.kinds import Progress
 from labeling.models import Study

@@ -13,7 +13,8 @@ from django.core.files.storage import default_storage
 from django.utils import timezone
 
 from annotator.backup.databases import dump_database, one_moment
-from annotator.backup.layout import DATABASE, FILES, scratch_folder, stored_files
+from annotator.backup.layout import DATABASE, FILES, scratch_folder
+from annotator.storage import stored_files
 from labeling.errors import Conflict, Refusal
 from labeling.jobs.kinds import Progress
 from labeling.jobs.terminal import TerminalProgress

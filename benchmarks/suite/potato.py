@@ -23,6 +23,8 @@ CONFIG = {
     "item_properties": {"id_key": "id", "text_key": "text"},
     "user_config": {"allow_all_users": True},
     "num_annotators_per_item": OVERLAP,
+    # Without a limit it assigns every tweet at sign-up, which takes minutes at 100,000 and slows each answer.
+    "max_annotations_per_user": 1000,
     "annotation_telemetry": {"enabled": False},
     "annotation_schemes": [
         {

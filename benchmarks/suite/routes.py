@@ -99,7 +99,11 @@ class Stopwatch:
     def _untimed(self) -> dict[str, str]:
         """Routes by name. A page that only takes a form is left out: it calls the same function as its API call."""
         timed = {name.partition("?")[0] for name in self.seconds}
-        every = {title(method.upper(), route): (route, view) for route, view in routes() for method in getattr(view, "actions", ["get"])}
+        every = {
+            title(method.upper(), route): (route, view)
+            for route, view in routes()
+            for method in getattr(view, "actions", ["get"])
+        }
         return {
             name: route
             for name, (route, view) in every.items()
