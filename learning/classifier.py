@@ -4,7 +4,7 @@ import json
 from collections.abc import Sequence
 from dataclasses import asdict
 from pathlib import Path
-from typing import Any, Self
+from typing import Any, BinaryIO, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -43,9 +43,8 @@ class SentimentClassifier(ClassifierMixin, BaseEstimator):
         examples: Examples | Sequence[str],
         votes: ArrayLike,
         groups: ArrayLike | None = None,
-        in_sample: ArrayLike | None = None,
     ) -> Self:
-        """`votes` are as `vote_shares` takes them. `in_sample` marks the rows of the random sample."""
+        """`votes` are as `vote_shares` takes them. Rows of one group, such as duplicates, stay in one fold."""
         examples, shares = as_examples(examples), vote_shares(votes, len(self.polarities))
         labelled, unlabelled = split_rows(shares)
         rows = np.concatenate([labelled, unlabelled[:POOL_SIZE]])
@@ -93,20 +92,17 @@ class SentimentClassifier(ClassifierMixin, BaseEstimator):
     def predict(self, examples: Examples | Sequence[str]) -> np.ndarray:
         return self.decide(self.predict_proba(examples))
 
-    def save(self, path: Path) -> None:
-        """Write all that prediction needs, as plain arrays and JSON."""
+    def save(self, file: Path | BinaryIO) -> None:
+        """Write all that prediction needs, as plain arrays and JSON in an .npz file."""
         settings = {"polarities": list(self.polarities), "language": self.language, "recipe": asdict(self.recipe_)}
         arrays: dict[str, Any] = {f"statistics.{name}": array for name, array in self.features_.statistics.items()}
         arrays |= {f"coefficients.{name}": array for name, array in self.coefficients_.items()}
-        with path.open("wb") as file:
-            np.savez(
-                file, settings=json.dumps(settings), calibration=self.calibration_, decision=self.decision_, **arrays
-            )
+        np.savez(file, settings=json.dumps(settings), calibration=self.calibration_, decision=self.decision_, **arrays)
 
     @classmethod
-    def load(cls, path: Path) -> Self:
-        with np.load(path, allow_pickle=False) as file:
-            arrays = dict(file)
+    def load(cls, file: Path | BinaryIO) -> Self:
+        with np.load(file, allow_pickle=False) as archive:
+            arrays = dict(archive)
         settings = json.loads(str(arrays["settings"]))
         recipe = Recipe(**settings["recipe"])
         model = cls(settings["polarities"], settings["language"], recipe)

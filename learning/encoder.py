@@ -27,8 +27,8 @@ MAX_CHARACTERS = 1000
 LEAD_IN = 280
 # A word's weight in a target's surroundings falls by a factor of e with this many tokens.
 REACH = 3
-# Tweets' embeddings vary less than those of single words do.
-TWEET_WEIGHT = 1.3
+# Embeddings of the tweet, the mention and its surroundings vary by different amounts. These even them out.
+PART_WEIGHTS = np.array([[1.25], [0.75], [1.0]])
 
 
 class Encoder:
@@ -50,10 +50,10 @@ class Encoder:
         vectors = np.empty((len(targets), 3 * self._width + ANCHOR_SCORES), np.float16)
         prompts = [_target_prompt(target) for target in targets]
         for row, (encoding, states) in enumerate(self._bert.token_states([prompt for prompt, _ in prompts])):
-            tweet, mention, nearby = (_unit(weights @ states) for weights in _token_weights(encoding, prompts[row][1]))
-            vectors[row] = np.concatenate([TWEET_WEIGHT * tweet, mention, nearby, tweet @ self._anchor_axes])
-        parts = {row: clause for row, target in enumerate(targets) if (clause := target.clause()) != target.text}
-        vectors[list(parts), -ANCHOR_SCORES:] = self.embed(list(parts.values()))[:, -ANCHOR_SCORES:]
+            parts = np.array([_unit(weights @ states) for weights in _token_weights(encoding, prompts[row][1])])
+            vectors[row] = np.append(parts * PART_WEIGHTS, parts[0] @ self._anchor_axes)
+        clauses = {row: clause for row, target in enumerate(targets) if (clause := target.clause()) != target.text}
+        vectors[list(clauses), -ANCHOR_SCORES:] = self.embed(list(clauses.values()))[:, -ANCHOR_SCORES:]
         return vectors
 
     def _embeddings(self, texts: Sequence[str]) -> Iterator[np.ndarray]:

@@ -8,6 +8,7 @@ from collections.abc import Callable, Mapping
 
 import numpy as np
 from scipy import sparse
+from scipy.linalg import blas
 
 from learning.features import NEIGHBOURS, Views
 
@@ -35,7 +36,9 @@ class Kernels:
         used = [name for name in self.views if weights.get(name)]
         if self.rows > KERNEL_ROWS:
             return lambda dual: sum((self._times(name, weights[name] * dual) for name in used), _intercept(dual))
-        kernel = sum(weights[name] * self._gram(name) for name in used) + np.float32(INTERCEPT_VARIANCE)
+        kernel = np.full((self.rows, self.rows), INTERCEPT_VARIANCE, np.float32)
+        for name in used:
+            blas.saxpy(self._gram(name).ravel(), kernel.ravel(), a=weights[name])
         return lambda dual: kernel @ dual
 
     def coefficients(self, weights: Mapping[str, float], dual: np.ndarray) -> Coefficients:
@@ -67,8 +70,10 @@ def scores(views: Views, coefficients: Coefficients) -> np.ndarray:
 def _closeness(left: np.ndarray, right: np.ndarray) -> np.ndarray:
     """The cubic kernel. Between rows of length 1 it is near 0 unless they are much alike."""
     product = left @ right.T
-    for row in product:
-        row *= row * row
+    # In blocks, so that no second matrix of this size is needed.
+    for start in range(0, len(product), 64):
+        block = product[start : start + 64]
+        block *= block * block
     return product
 
 

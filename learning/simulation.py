@@ -7,17 +7,17 @@ import numpy as np
 from numpy.typing import ArrayLike
 from sklearn.base import BaseEstimator, clone
 
-from learning.classifier import SentimentClassifier
+from learning.classifier import POOL_SIZE, SentimentClassifier
 from learning.evaluation import f1
 from learning.examples import Examples
 from learning.hub import Progress
-from learning.routes import is_random_turn
+from learning.routes import RANDOM_START, is_random_turn
 from learning.scheme import UNLABELLED, Polarities
 from learning.selection import next_batch
 
 # The model is refitted after this many labels, or once they have grown by this part if that is later.
 MIN_BATCH = 25
-BATCH_PART = 0.15
+BATCH_PART = 0.2
 
 
 @dataclass(frozen=True)
@@ -47,17 +47,18 @@ class Replay:
         for budget in budgets:
             while len(served) < budget < len(self.pool):
                 model = self._serve_batch(served, budget, order, model, rng)
-            random_f1 = self.score(self.train(order[:budget]))
+            random_f1 = self.score(self.train(order[:budget].tolist(), order))
             is_same = budget == len(self.pool) or served == order[:budget].tolist()
-            yield random_f1 if is_same else self.score(self.train(served, model)), random_f1
+            yield random_f1 if is_same else self.score(self.train(served, order, model)), random_f1
 
-    def train(self, rows: ArrayLike, previous: BaseEstimator | None = None) -> BaseEstimator:
-        known = np.full(len(self.pool), UNLABELLED)
-        known[np.asarray(rows)] = self.labels[np.asarray(rows)]
+    def train(self, served: Sequence[int], order: np.ndarray, previous: BaseEstimator | None = None) -> BaseEstimator:
+        """Fit on the served tweets and a working set of unlabelled ones, as a study's worker does."""
+        rows = np.concatenate([served, _unserved(order, served)[:POOL_SIZE]])
+        known = np.where(np.arange(len(rows)) < len(served), self.labels[rows], UNLABELLED)
         if self.learner is not None:
-            return clone(self.learner).fit(self.pool.texts, known)
+            return clone(self.learner).fit(self.pool[rows].texts, known)
         recipe = previous.recipe_ if previous else None
-        return SentimentClassifier(self.polarities, self.language, recipe).fit(self.pool, known)
+        return SentimentClassifier(self.polarities, self.language, recipe).fit(self.pool[rows], known)
 
     def score(self, model: BaseEstimator) -> float:
         predictions = (model.predict(test if self.learner is None else test.texts) for test, _ in self.tests)
@@ -68,14 +69,14 @@ class Replay:
         self, served: list[int], budget: int, order: np.ndarray, model: BaseEstimator | None, rng: np.random.Generator
     ) -> BaseEstimator | None:
         """Add to `served` the tweets that are labelled before the next refit, and return the model that chose them."""
-        end = min(len(served) + max(MIN_BATCH, int(BATCH_PART * len(served))), budget)
+        end = min(max(len(served) + MIN_BATCH, int((1 + BATCH_PART) * len(served)), RANDOM_START), budget)
         turns = [is_random_turn(count) for count in range(len(served), end)]
         taken = set(served)
         doubtful: list[int] = []
         if not all(turns):
-            model = self.train(served, model) if served else None
-            open_rows = np.setdiff1d(order, served)
-            doubtful = open_rows[next_batch(model, self.pool[open_rows], len(turns), rng)].tolist()
+            model = self.train(served, order, model)
+            open_rows = _unserved(order, served)
+            doubtful = open_rows[next_batch(model, self.pool[open_rows], turns.count(False), rng)].tolist()
         random_route = (row for row in order.tolist() if row not in taken)
         uncertain_route = (row for row in doubtful + order.tolist() if row not in taken)
         for is_random in turns:
@@ -111,3 +112,7 @@ def simulate(
         # With every label, neither the seed nor the route makes a difference.
         scores[len(pool)].extend(replay.scores([len(pool)], 0))
     return [Point(size, *np.mean(scores[size], axis=0).tolist()) for size in sizes]
+
+
+def _unserved(order: np.ndarray, served: Sequence[int]) -> np.ndarray:
+    return order[~np.isin(order, served)]
