@@ -5,7 +5,7 @@ import re
 import zipfile
 import zlib
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path, PurePath, PurePosixPath
 from tempfile import TemporaryDirectory, mkdtemp
 from typing import IO
@@ -16,7 +16,7 @@ from labeling.reading import limits
 _DATA_SUFFIXES = {".csv", ".tsv", ".tab", ".txt", ".json", ".jsonl", ".ndjson", ".xlsx", ".parquet", ".gz"}
 _NOT_DATA = re.compile(r"(^|/)(\.|~\$|__MACOSX|readme|licen[cs]e)", re.IGNORECASE)
 _ACCOUNT_TWEETS = re.compile(r"(^|/)tweets?(-part\d+)?\.js$")
-_DAMAGED = (zipfile.BadZipFile, gzip.BadGzipFile, zlib.error, EOFError, NotImplementedError, RuntimeError)
+DAMAGED = (zipfile.BadZipFile, gzip.BadGzipFile, zlib.error, EOFError, NotImplementedError, RuntimeError)
 
 
 @contextmanager
@@ -32,10 +32,9 @@ def signature(path: Path) -> bytes:
 
 
 def is_workbook(path: Path) -> bool:
-    if not zipfile.is_zipfile(path):
-        return False
-    with zipfile.ZipFile(path) as archive:
+    with suppress(*DAMAGED), zipfile.ZipFile(path) as archive:
         return "xl/workbook.xml" in archive.namelist()
+    return False
 
 
 def _files_in(path: Path, scratch: Path) -> list[Path]:
@@ -51,7 +50,7 @@ def _files_in(path: Path, scratch: Path) -> list[Path]:
             return [_gunzip(path, Path(mkdtemp(dir=scratch)))]
         if signature(path) == b"PK\x03\x04" and not is_workbook(path):
             return _unzip(path, Path(mkdtemp(dir=scratch)))
-    except _DAMAGED as error:
+    except DAMAGED as error:
         raise Refusal(f"{path.name} cannot be unpacked: it is damaged, cut short or locked by a password.") from error
     except OSError as error:
         raise Refusal(f"{path.name} cannot be read: {error.strerror}.") from error

@@ -2,7 +2,6 @@
 
 import re
 import zipfile
-import zlib
 from collections.abc import Collection, Iterator
 from itertools import islice
 from pathlib import Path
@@ -11,6 +10,7 @@ from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook
 
 from labeling.errors import Refusal
 from labeling.reading import grids, limits
+from labeling.reading.archives import DAMAGED
 from labeling.reading.choices import Choices
 from labeling.reading.columns import listed
 from labeling.reading.records import Table, as_text, quoted
@@ -26,8 +26,8 @@ def read_workbook(path: Path, choices: Choices, names: Collection[str]) -> Table
         with path.open("rb") as file:
             workbook = CalamineWorkbook.from_filelike(file)
         sheet = _sheet(workbook, choices.sheet, names)
-    except (CalamineError, zipfile.BadZipFile, zlib.error) as error:
-        raise Refusal(f"It cannot be read as a workbook: {error}.") from error
+    except (CalamineError, *DAMAGED) as error:
+        raise Refusal("It cannot be read as a workbook: it is damaged or cut short.") from error
     reached = 0
 
     def rows() -> Iterator[grids.Line]:
