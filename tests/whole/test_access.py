@@ -41,7 +41,9 @@ def test_every_url_holds_to_its_rule(busy):
     def expect(statuses, client, endpoint, who, slug="busy"):
         response = request(client, endpoint, study, slug)
         is_sent_to_sign_in = response.status_code == 302 and response.url.startswith("/sign-in/")
-        if ("sign-in" if is_sent_to_sign_in else response.status_code) not in statuses:
+        # A progress bar whose job is not there only tells its page to reload.
+        status = 404 if "HX-Refresh" in response and not response.content else response.status_code
+        if ("sign-in" if is_sent_to_sign_in else status) not in statuses:
             faults.append((who, endpoint, response.status_code))
 
     for endpoint in endpoints():
