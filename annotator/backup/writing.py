@@ -58,7 +58,7 @@ def write_backup(path: Path, progress: Progress) -> None:
 
 def _fill(archive: ZipFile, progress: Progress) -> None:
     # Jobs add and delete files meanwhile. Copying them on both sides of the moment gets those that its rows name.
-    copied: dict[str, tuple[datetime, int]] = {}
+    copied: dict[str, tuple[int, datetime]] = {}
     _add_changed_files(archive, copied, progress)
     with scratch_folder() as scratch:
         with one_moment():
@@ -69,10 +69,10 @@ def _fill(archive: ZipFile, progress: Progress) -> None:
         archive.write(scratch / DATABASE, DATABASE)
 
 
-def _add_changed_files(archive: ZipFile, copied: dict[str, tuple[datetime, int]], progress: Progress) -> None:
+def _add_changed_files(archive: ZipFile, copied: dict[str, tuple[int, datetime]], progress: Progress) -> None:
     for name in list(stored_files()):
         with suppress(FileNotFoundError):
-            version = (default_storage.get_modified_time(name), default_storage.size(name))
+            version = (default_storage.size(name), default_storage.get_modified_time(name))
             if copied.get(name) != version:
                 progress("Copying the files", len(copied))
                 _add_file(archive, name)

@@ -4,6 +4,7 @@ from zipfile import ZipFile
 
 import pytest
 
+from tests.deployment.crowd import STORED_VOTES, Crowd, set_up_study
 from tests.installation import Installation
 
 FILL = r"""
@@ -62,6 +63,24 @@ def test_every_row_and_file_survives_the_move_to_postgresql_and_back(original, p
     assert laptop.python(EVERYTHING) == original.contents
     for moved in (team, laptop):
         assert moved.run("token", "demo", "newcomer").stdout  # New rows find free ids.
+
+
+def test_a_backup_made_while_people_label_is_of_one_moment(installation_on_each_database, tmp_path):
+    live, restored = installation_on_each_database, Installation(tmp_path / "restored")
+    _, tokens = set_up_study(live, tweets=150, annotators=4)
+    live.serve(command="web")
+    with Crowd([live.url], tokens, pause=0.2) as crowd:
+        crowd.wait_for_more_votes()
+        before = list(crowd.acknowledged)
+        live.run("backup", tmp_path / "backup.zip")
+    crowd.check_votes(live, tweets=150)
+
+    restored.run("restore", tmp_path / "backup.zip")
+    # An answer writes to these three tables in one transaction.
+    cards, slots = "Card.objects.filter(state='answered').count()", "Slot.objects.filter(free_from=None).count()"
+    votes, *counts = restored.value(f"[{STORED_VOTES}, {cards}, {slots}]")
+    assert counts == [len(votes)] * 2
+    assert all(vote in votes for vote in before)
 
 
 def test_a_backup_holds_neither_the_secret_key_nor_a_session(original):
