@@ -78,9 +78,8 @@ def matching(data: Path) -> None:
         for attempt in ("First", "Again"):
             began, processor = time.perf_counter(), _children_seconds()
             outcome = goldfinch.run("entities", "matching", entities).stdout.strip()
-            click.echo(
-                f"{attempt}: {time.perf_counter() - began:.1f} s, {_children_seconds() - processor:.1f} s of CPU. {outcome}"
-            )
+            seconds, processor = time.perf_counter() - began, _children_seconds() - processor
+            click.echo(f"{attempt}: {seconds:.1f} s, {processor:.1f} s of CPU. {outcome}")
 
 
 @main.command()

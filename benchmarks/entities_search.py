@@ -5,6 +5,8 @@ from functools import partial
 from django.db import connection
 
 from benchmarks.agreement_speed import fetch, report
+from labeling.browse.tasks import build_index
+from labeling.jobs.running import run_now
 from labeling.models import Member, Tweet
 from tests.builders import page_client
 
@@ -12,6 +14,11 @@ from tests.builders import page_client
 def measure() -> None:
     manager = Member.objects.get(study__slug="bench", name="manager")
     entity, last = manager.study.entities.earliest("pk").pk, Tweet.objects.latest("pk")
+    client = page_client(manager)
+    report(
+        "tweets/?q=no-such-text, before the index", partial(fetch, client, "/studies/bench/tweets/?q=no-such-text"), 1
+    )
+    report("Indexing", partial(run_now, build_index, manager.study), 1)
     if connection.vendor == "postgresql":
         # What its autovacuum does within a minute of the import.
         connection.cursor().execute("VACUUM ANALYZE")
@@ -39,7 +46,6 @@ def measure() -> None:
         "votes/",
         f"votes/?entity={entity}",
     ]
-    client = page_client(manager)
     for page in pages:
         report(page, partial(fetch, client, f"/studies/bench/{page}"), 3)
     for call in calls:

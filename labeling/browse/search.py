@@ -7,9 +7,9 @@ import string
 from functools import reduce
 
 from django.db import connection
-from django.db.models import F, Q
-from django.db.models.functions import Collate, Lower
-from django.db.models.lookups import Contains
+from django.db.models import Q, Value
+from django.db.models.functions import Collate, Lower, StrIndex
+from django.db.models.lookups import GreaterThan
 
 from labeling.errors import Refusal
 
@@ -27,6 +27,12 @@ def search_condition(query: str) -> Q:
     return Q(*(_condition(field, phrase or word) for field, phrase, word in terms))
 
 
+def required_spellings(query: str) -> list[set[str]]:
+    """For each term, the spellings of which a tweet's text or author must hold one."""
+    terms = ((field, phrase or word) for field, phrase, word in _TERM.findall(query))
+    return [_spellings(term.removeprefix("@") if field else term) for field, term in terms if field != "id:"]
+
+
 def searched_spans(query: str, text: str) -> list[tuple[int, int]]:
     words = [phrase or word for field, phrase, word in _TERM.findall(query) if not field]
     pattern = "|".join(re.escape(spelling) for word in words for spelling in sorted(_spellings(word), reverse=True))
@@ -38,9 +44,14 @@ def _condition(field: str, term: str) -> Q:
         return Q(external_id=term)
     if field == "from:":
         return Q(author__iexact=term.removeprefix("@"))
-    # SQLite's LIKE ignores the case of ASCII. PostgreSQL does the same, and far faster than ILIKE, in the C collation.
-    text = Lower(Collate("text", "C")) if connection.vendor == "postgresql" else F("text")
-    return reduce(operator.or_, (Q(Contains(text, spelling)) for spelling in sorted(_spellings(term))))
+    return reduce(operator.or_, map(_text_holds, sorted(_spellings(term))))
+
+
+def _text_holds(spelling: str) -> Q:
+    """In any case of its ASCII letters, as SQLite's LIKE has it. PostgreSQL's ILIKE is several times slower."""
+    if connection.vendor == "postgresql":
+        return Q(GreaterThan(StrIndex(Lower(Collate("text", "C")), Value(spelling)), 0))
+    return Q(text__contains=spelling)
 
 
 def _spellings(term: str) -> set[str]:

@@ -59,8 +59,8 @@ def _number(name: str, label: str) -> forms.IntegerField:
 
 class RecipeForm(PlainForm):
     concepts = _number("concepts", "Top concepts")
-    frequent = _number("frequent", "Most frequent entities in each")
-    mid_frequent = _number("mid_frequent", "Mid-frequent entities in each")
-    per_entity = _number("per_entity", "Tweets for each entity")
-    without_entities = _number("without_entities", "Tweets with no entity")
+    frequent = _number("frequent", "Frequent entities")
+    mid_frequent = _number("mid_frequent", "Mid-frequent ones")
+    per_entity = _number("per_entity", "Tweets for each")
+    without_entities = _number("without_entities", "Tweets with none")
     seed = _number("seed", "Seed")

@@ -857,6 +857,27 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.CreateModel(
+            name="SearchSlice",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("bit", models.PositiveSmallIntegerField()),
+                ("first", models.PositiveBigIntegerField()),
+                ("bits", models.BinaryField()),
+                (
+                    "source",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="slices",
+                        to="labeling.import",
+                    ),
+                ),
+            ],
+            options={
+                "constraints": [models.UniqueConstraint(fields=("source", "bit", "first"), name="one_slice_per_block")],
+            },
+        ),
+        migrations.CreateModel(
             name="Snapshot",
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),

@@ -10,6 +10,7 @@ from labeling.models.questions import *  # noqa: F403
 from labeling.models.queue import *  # noqa: F403
 from labeling.models.releases import *  # noqa: F403
 from labeling.models.runs import *  # noqa: F403
+from labeling.models.search import *  # noqa: F403
 from labeling.models.studies import *  # noqa: F403
 from labeling.models.tweets import *  # noqa: F403
 from labeling.models.votes import *  # noqa: F403

@@ -3,9 +3,9 @@ import pytest
 from labeling.browse import listing
 from labeling.browse.labels import gold_label
 from labeling.gold.lookup import gold_of
-from labeling.models import Import, Vote
+from labeling.models import Import, SearchSlice, Vote
 from labeling.studies.lifecycle import create_study
-from tests.builders import add_target, add_tweets, add_votes, api_client, page_client
+from tests.builders import add_target, add_tweets, add_votes, api_client, page_client, run_jobs
 
 API = "/api/studies/demo/"
 
@@ -58,6 +58,10 @@ def test_each_filter_finds_its_tweets_in_a_small_and_a_large_study(
         "version=9": "",
     }
     assert {query: found(manager, query) for query in expected} == expected
+    run_jobs()
+    assert SearchSlice.objects.exists() == (few == 1)
+    searches = {query: tweets for query, tweets in expected.items() if query.startswith("q=")}
+    assert {query: found(manager, query) for query in searches} == searches
 
 
 @pytest.mark.parametrize(
