@@ -100,7 +100,10 @@ DATABASES: dict[str, Any] = {
     }
 }
 if DATABASE_URL:
-    DATABASES["default"].setdefault("OPTIONS", {}).setdefault("connect_timeout", 5)
+    # On a large study, PostgreSQL's JIT spends seconds compiling queries that run in milliseconds.
+    DATABASES["default"]["OPTIONS"] = {"connect_timeout": 5, "options": "-c jit=off"} | DATABASES["default"].get(
+        "OPTIONS", {}
+    )
 
 EMBEDDED_BROKER = HOME / "broker.sqlite3"
 BROKER_URL = os.environ.get("BROKER_URL") or f"sqla+sqlite:///{EMBEDDED_BROKER}"
