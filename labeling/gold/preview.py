@@ -2,7 +2,6 @@
 
 from collections import Counter
 from functools import lru_cache
-from itertools import repeat
 from typing import Any
 
 from django.utils import timezone
@@ -47,11 +46,10 @@ def compute_preview(study: Study) -> Row:
         questions = Question.objects.visible(study).exclude(state=Question.State.WAITING)
         ballots = ballots_of(questions)
         entities = dict(questions.exclude(entity=None).values_list("pk", "entity__name"))
-        labels = list(study.labels.values_list("pk", flat=True))
         names = dict(study.labels.values_list("pk", "name"))
-    tally = _Tally()
+    tally, labels = _Tally(), list(names)
     for rule in Rule:
-        weights = weigh(ballots.values(), labels) if rule == Rule.WEIGHTED else repeat(None)
+        weights = weigh(ballots.values(), rule, labels)
         for (pk, ballot), probabilities in zip(ballots.items(), weights, strict=False):
             tally.add(rule, ballot, probabilities, entities.get(pk))
     return {

@@ -18,13 +18,6 @@ from labeling.models import Member, Polarity, Role, Snapshot, Study
 
 # Any two points lie on a line.
 MIN_STUDIES = 3
-MEASURES = {
-    "tweets": "Tweets",
-    "vocabulary": "Vocabulary size",
-    "sparsity": "Sparsity",
-    "accuracy": "Accuracy",
-    "f_average": "Average F",
-}
 # The pairs that the paper reports.
 PAIRS = [
     *(("tweets", "vocabulary"), ("tweets", "sparsity"), ("vocabulary", "sparsity")),
@@ -107,4 +100,4 @@ def _correlation(points: list[Row], first: str, second: str) -> Row:
         pearson = correlation([x for x, _ in pairs], [y for _, y in pairs]) if len(pairs) >= MIN_STUDIES else None
     except StatisticsError:  # One of the two is the same in every study.
         pearson = None
-    return {"first": MEASURES[first], "second": MEASURES[second], "pearson": pearson, "studies": len(pairs)}
+    return {"first": first, "second": second, "pearson": pearson, "studies": len(pairs)}

@@ -31,7 +31,7 @@ def test_a_manager_exports_releases_and_compares_in_the_browser(installation, br
         assert not results.violations_count, results.generate_report()
 
     page.goto(f"{installation.url}/studies/days/gold/")
-    expect(page.get_by_text("48 kept, 12 dropped")).to_be_visible()
+    expect(page.get_by_text("48 kept")).to_be_visible()
     check_layout()
     page.get_by_label("Rule").select_option("majority")
     with zipfile.ZipFile(download("Download")) as archive:

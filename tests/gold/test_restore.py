@@ -10,7 +10,7 @@ from labeling.intake.tasks import start_undo
 from labeling.models import Question, Slot, Study, Tweet
 from labeling.queue.starting import start_next_tweet
 from labeling.studies.lifecycle import create_study
-from tests.builders import add_member, run_jobs
+from tests.builders import add_member, add_tweets, run_jobs
 from tests.gold.exports import export, import_into, rows
 
 NOTHING = {"tweets": 0, "targets": 0, "votes": 0, "decisions": 0, "skipped": 0}
@@ -79,6 +79,21 @@ def test_an_ids_only_export_needs_its_texts_first_and_then_gives_the_same_gold(w
     copy = import_into("copy", folder).study
     ours, theirs = (rows(export(study, tmp_path / study.slug) / "tweets.jsonl") for study in (copy, worked))
     assert {row["id"]: row["label"] for row in ours} == {row["id"]: row["label"].lower() for row in theirs}
+
+
+def test_complete_questions_keep_their_gold_in_a_study_with_a_higher_overlap(worked, tmp_path):
+    add_tweets(create_study("copy", None, overlap=5), 1)
+    copy = import_into("copy", export(worked, tmp_path / "out")).study
+    assert len(rows(export(copy, tmp_path / "copy") / "tweets.jsonl")) == len(rows(tmp_path / "out/tweets.jsonl"))
+
+
+@pytest.mark.parametrize("format", ["jsonl", "csv", "xlsx", "parquet"])
+def test_an_exports_gold_files_also_import_on_their_own_as_decisions(worked, tmp_path, format):
+    folder = export(worked, tmp_path / "out", "--format", format, "--contents", "gold")
+    with pytest.raises(Refusal, match="Import its tweets and targets files"):
+        import_into("copy", folder)
+    source = import_into("copy", folder / f"tweets.{format}", folder / f"targets.{format}")
+    assert counts(source) == NOTHING | {"tweets": 17, "targets": 2, "decisions": 18}
 
 
 def test_what_contradicts_the_study_is_reported_and_changes_nothing(worked, tmp_path):

@@ -19,7 +19,9 @@ def ballot(labels, complete=True, **decision):
 
 
 def verdicts(ballots, rule, labels="abc"):
-    return [judge(one, rule, weights) for one, weights in zip(ballots, weigh(ballots, list(labels)), strict=True)]
+    return [
+        judge(one, rule, weights) for one, weights in zip(ballots, weigh(ballots, rule, list(labels)), strict=False)
+    ]
 
 
 @given(votes)
@@ -53,7 +55,7 @@ def test_a_tie_gives_no_gold_and_a_majority_for_not_this_entity_dismisses(rule):
 @given(st.lists(votes, min_size=1, max_size=20))
 def test_weighted_gold_is_a_label_that_someone_gave_and_its_probabilities_add_up(questions):
     ballots = [ballot(labels) for labels in questions]
-    for one, weights in zip(ballots, weigh(ballots, list("abc")), strict=True):
+    for one, weights in zip(ballots, weigh(ballots, Rule.WEIGHTED, list("abc")), strict=True):
         assert judge(one, Rule.WEIGHTED, weights).label in (*one.labels, None)
         assert set(one.labels) == {None} if weights is None else sum(weights.values()) == pytest.approx(1, abs=1e-3)
 

@@ -1,13 +1,13 @@
 """A question with its tweet and votes, as rows of an export, and the gold that follows from those rows alone."""
 
-import itertools
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from labeling.gold.export.tables import Row
 from labeling.gold.rules import Ballot, Outcome, Rule, Verdict, judge, most_frequent
+from labeling.gold.weighting import weigh
 from labeling.models import NOT_THIS_ENTITY, Question
 
 EXCLUDED = Question.State.EXCLUDED.value
@@ -56,7 +56,8 @@ class Gold:
 
     def rows(self, cases: Cases) -> Iterator[tuple[str, Row]]:
         """Each row with its table's name. The weighted rule goes through the cases twice."""
-        for case, probabilities in zip(cases(), self._probabilities(cases), strict=False):
+        weights = weigh((case.ballot() for case in cases()), self.rule, self.labels)
+        for case, probabilities in zip(cases(), weights, strict=False):
             yield "questions", case.question
             for vote in case.votes:
                 yield "votes", vote
@@ -79,13 +80,6 @@ class Gold:
             "gold": {level: {label: self.counts[level][label] for label in self.labels} for level in LEVELS},
             "outcomes": {level: {kind.value: self.outcomes[level][kind] for kind in Outcome} for level in LEVELS},
         }
-
-    def _probabilities(self, cases: Cases) -> Iterator[dict[str, float] | None]:
-        if self.rule != Rule.WEIGHTED:
-            return itertools.repeat(None)
-        from labeling.gold.weighting import weigh
-
-        return weigh((case.ballot() for case in cases()), self.labels)
 
     def _row(self, case: Case, ballot: Ballot, verdict: Verdict, probabilities: dict[str, float] | None) -> Row:
         tweet, question = case.tweet, case.question
@@ -113,7 +107,7 @@ class Gold:
             "group": tweet["group"],
         }
 
-    def _entity_row(self, entity: Row, counts: Counter[str]) -> dict[str, Any]:
+    def _entity_row(self, entity: Row, counts: Counter[str]) -> Row:
         return {
             "entity": entity["name"],
             "concept": entity["concept"],

@@ -17,15 +17,14 @@ def pseudonym_of(member: Member) -> str:
 
 
 def public_names(members: Iterable[Member], *, real: bool) -> dict[int, str]:
-    """By member id. An account and an imported annotator may share a real name, so the later gets a number."""
-    if not real:
-        return {member.pk: pseudonym_of(member) for member in members}
+    """By member id. An account and an imported annotator may share a name, so the later gets a number."""
     names, taken = {}, set()
     for member in members:
-        name, number = member.name, 1
+        wanted = member.name if real else pseudonym_of(member)
+        name, number = wanted, 1
         while name.casefold() in taken:
             number += 1
-            name = f"{member.name[:140]} ({number})"
+            name = f"{wanted[:140]} ({number})"
         taken.add(name.casefold())
         names[member.pk] = name
     return names

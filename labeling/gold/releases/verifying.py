@@ -11,10 +11,11 @@ from labeling.gold.export.cases import Gold
 from labeling.gold.export.description import FILE_NAME, LAYOUT
 from labeling.gold.export.exporting import scratch_folder
 from labeling.gold.export.files import checksum, files_in, write_tables
-from labeling.gold.export.options import Options
+from labeling.gold.export.options import Contents, Options
 from labeling.gold.export.tables import Row
 from labeling.gold.releases import derived
 from labeling.gold.releases.derived import CHECKSUMS, FIGURES
+from labeling.gold.rules import Rule
 from labeling.reading.archives import unpacked
 
 
@@ -60,7 +61,8 @@ def _check_files(folder: Path) -> None:
 
 def _check_gold(folder: Path, summary: Row, figures: Row) -> None:
     """Write every table and split again from the questions and votes, and compare them line by line."""
-    options = Options(**summary["options"])
+    given = summary["options"]
+    options = Options(rule=Rule(given["rule"]), contents=Contents.RELEASE, ids_only=given["ids_only"])
     gold = Gold(summary, options.rule)
     with scratch_folder() as again:
         write_tables(gold.rows(lambda: derived.cases_in(folder)), summary, options, again)

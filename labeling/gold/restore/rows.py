@@ -12,12 +12,17 @@ from django.db import connection
 from labeling.errors import Refusal
 from labeling.gold.export.files import file_name
 from labeling.gold.export.tables import COLUMNS, Row
+from labeling.models import Question, Route, Vote
 from labeling.reading.records import quoted
 from labeling.reading.tables import read_table
 
 Value = TypeVar("Value")
 
-_FLAGS = {"true": True, "1": True, "false": False, "0": False, "": False}
+ROUTES, STATES, KINDS, FLAGS = (
+    {value: value for value in values}
+    for values in ([*Route.values, ""], Question.State.values, Vote.Kind.values, [*Question.Flag.values, ""])
+)
+_TRUTH = {"true": True, "1": True, "false": False, "0": False, "": False}
 
 
 class Line:
@@ -31,7 +36,7 @@ class Line:
         return cell
 
     def flag(self, column: str) -> bool:
-        return self.parsed(column, lambda cell: _FLAGS[cell.lower()])
+        return self.parsed(column, lambda cell: _TRUTH[cell.lower()])
 
     def one_of(self, column: str, known: Mapping[str, Value]) -> Value:
         return self.parsed(column, known.__getitem__)
