@@ -13,10 +13,11 @@ from vaderSentiment.vaderSentiment import SentimentIntensityAnalyzer
 from benchmarks.methods_data import THREE, corpus, embedded
 from learning.evaluation import f1
 from learning.methods import DEFAULT, METHODS
+from learning.methods.char_ngrams import CharNgrams
 from learning.methods.comparison import Corpus, evaluate
 from learning.methods.ngram_graphs import NgramGraphs
 from learning.methods.perceptron import predict_then_learn
-from learning.methods.profiles import plain
+from learning.methods.profiles import ProfileClassifier, plain
 
 Rows = Iterator[list[object]]
 
@@ -46,6 +47,10 @@ CHARACTER_TRIALS: list[tuple[str, str, dict[str, object], float | str]] = [
     ("ngram-graphs", "pruned at 0.01", {"pruning": 0.01}, 67.12),
     ("ngram-graphs", "pruned at 0.001", {}, 94.53),
 ]
+LEAKS = {
+    "n = 5, counted with the test tweets": CharNgrams(sizes=(5,)),
+    "graphs merged with the test tweets, pruned at 0.001": NgramGraphs(),
+}
 PERCEPTRONS: dict[str, dict[str, object]] = {
     "plain, n = 5": {"sizes": (5,), "rates": (1,), "voters": 1},
     "voted, n = 5": {"sizes": (5,), "rates": (1,)},
@@ -73,7 +78,7 @@ def survey_all_labels() -> Rows:
     for name in (*METHODS, DEFAULT):
         yield [f"`{name}`", *evaluate(name, data).test_f1]
         if name in SURVEY_WITH_ALL:
-            yield ["*published*", *(f"*{score}*" for score in SURVEY_WITH_ALL[name])]
+            yield ["*published*", *(f"*{score:.2f}*" for score in SURVEY_WITH_ALL[name])]
 
 
 def characters() -> Rows:
@@ -88,15 +93,16 @@ def characters() -> Rows:
         scores = cross_val_score(METHODS[name].build(THREE, **params), data.examples.texts, y, cv=folds)
         yield [f"`{name}`", setting, 100 * scores.mean(), published and f"*{published}*"]
     decision = make_pipeline(StandardScaler(), LogisticRegression(max_iter=500))
-    leaked = cross_val_score(decision, _leaking_likeness(data.examples.texts, y), y, cv=folds)
-    yield ["not offered", "graphs that contain the test tweets, pruned at 0.001", 100 * leaked.mean(), ""]
+    for setting, model in LEAKS.items():
+        leaked = cross_val_score(decision, _leaking_likeness(model, data.examples.texts, y), y, cv=folds)
+        yield ["a deliberate leak", setting, 100 * leaked.mean(), ""]
     tens = (corpus(data.examples[rest], y[rest], tests=[(data.examples[held], y[held])]) for rest, held in folds)
     yield [f"`{DEFAULT}`", "", np.mean([evaluate(DEFAULT, fold).accuracy for fold in tens]), ""]
 
 
-def _leaking_likeness(texts: list[str], y: np.ndarray) -> np.ndarray:
-    """The mistake that the estimator avoids: comparing tweets with class graphs that were built from them."""
-    model = NgramGraphs().fit(texts, y)
+def _leaking_likeness(model: ProfileClassifier, texts: list[str], y: np.ndarray) -> np.ndarray:
+    """The mistake that the estimators avoid: comparing tweets with class profiles that were built from them."""
+    model.fit(texts, y)
     return model._compare(model._count([plain(text) for text in texts]), model.profiles_)
 
 

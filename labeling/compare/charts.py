@@ -16,8 +16,8 @@ def ranking(report: Report) -> str:
     bars = []
     for method in report["methods"]:
         f1, spread = method["f1"], method["spread"]
-        ends = (max(f1 - spread, 0), min(f1 + spread, 100)) if spread else (None, None)
-        bars.append(Bar(method["name"], f1, *ends, tone="accent" if method["name"] == DEFAULT else "neutral"))
+        low, high = (max(f1 - spread, 0), min(f1 + spread, 100)) if spread else (None, None)
+        bars.append(Bar(method["name"], f1, low, high, "accent" if method["name"] == DEFAULT else "neutral"))
     return bar_chart(bars, axis="F1")
 
 

@@ -74,7 +74,7 @@ def _senses_by_lemma() -> dict[tuple[str, str], list[Sense]]:
 @lru_cache(maxsize=100_000)
 def senses(word: str, pos: str) -> tuple[Sense, ...]:
     """SentiWordNet's senses of a word as a noun, verb, adjective or adverb (n, v, a, r), the commonest first."""
-    return tuple(sorted(_senses_by_lemma().get((lemma(word, pos), pos), ())))
+    return tuple(sorted(_senses_by_lemma().get((lemma(word, pos) or word, pos), ())))
 
 
 def lemma(word: str, pos: str | None = None) -> str | None:

@@ -45,6 +45,6 @@ def similarities(graphs: sparse.csr_array, merged: np.ndarray) -> np.ndarray:
     ratios = np.minimum(graphs.data, theirs) / np.maximum(graphs.data, theirs)
     agreement = sparse.csr_array((ratios, graphs.indices, graphs.indptr), shape=graphs.shape)
     common, value = agreement.sign().sum(axis=1), agreement.sum(axis=1)
-    sizes, merged_size = np.diff(graphs.indptr).clip(1), max(np.count_nonzero(merged), 1)
+    sizes, merged_size = np.diff(graphs.indptr).clip(1), int(np.count_nonzero(merged)) or 1
     smaller, larger = np.minimum(sizes, merged_size), np.maximum(sizes, merged_size)
     return np.column_stack([common / smaller, value / larger, value / smaller])

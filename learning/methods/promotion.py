@@ -13,4 +13,4 @@ def promote(y: np.ndarray, pool: np.ndarray, probabilities: np.ndarray, quotas: 
         candidates = np.flatnonzero(eligible & (guesses == label))
         surest = candidates[np.argsort(-probabilities[candidates, label], kind="stable")[:quota]]
         y[pool[surest]] = label
-    return np.count_nonzero(y[pool[eligible]] != UNLABELLED)
+    return int((y[pool[eligible]] != UNLABELLED).sum())
