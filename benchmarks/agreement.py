@@ -12,7 +12,7 @@ from tempfile import TemporaryDirectory
 import click
 import numpy as np
 
-from benchmarks.simulated_studies import Design, alphas_with_a_model, coverage, replay
+from benchmarks.simulated_studies import Design, alphas_with_a_model, coverage, entity_coverage, replay
 from labeling.agreement.levels import three_levels
 from labeling.agreement.table import VoteRow, table_of
 from tests.installation import Installation
@@ -56,6 +56,8 @@ def reference() -> None:
 def intervals() -> None:
     for name, design in DESIGNS.items():
         click.echo(f"{name}: the interval held alpha {design.alpha:.3f} in {coverage(design, 1000):.1%} of 1,000")
+    covered = entity_coverage(Design(400, 0.8), 60, 1000)
+    click.echo(f"entity level, 400 targets of 60 entities: the interval held the mean alpha in {covered:.1%} of 1,000")
 
 
 def bias() -> None:

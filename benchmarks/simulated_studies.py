@@ -13,6 +13,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from labeling.agreement.alpha import estimate
+from labeling.agreement.entity_level import entity_estimate
 from labeling.agreement.levels import three_levels
 from labeling.agreement.table import VOTE, Units
 from labeling.queue.standing import missing_on_demand
@@ -59,6 +60,21 @@ def coverage(design: Design, studies: int) -> float:
         figure = three_levels(design.votes(rng, design.clarities(rng)))["target" if design.targets else "tweet"]
         covered += figure["alpha"] is not None and figure["low"] <= design.alpha <= figure["high"]
     return covered / studies
+
+
+def entity_coverage(design: Design, entities: int, studies: int) -> float:
+    """The entity level has no closed form, so the truth is the mean over studies of this size, on the same entities."""
+    rng, figures = np.random.default_rng(4), []
+    leanings = rng.integers(3, size=entities)
+    for _ in range(studies):
+        votes = design.votes(rng, design.clarities(rng))
+        about = rng.integers(entities, size=design.tweets)[votes["tweet"]]
+        votes["entity"] = 1 + about
+        # Nearly half of what is said of an entity follows its leaning.
+        votes["label"] = np.where(np.isin(votes["label"], (0, 3, 4)), leanings[about], votes["label"])
+        figures.append(entity_estimate(votes))
+    truth = np.mean([figure.alpha for figure in figures])
+    return float(np.mean([figure.low <= truth <= figure.high for figure in figures]))
 
 
 def alphas_with_a_model(design: Design, served: int, studies: int) -> tuple[np.ndarray, np.ndarray]:

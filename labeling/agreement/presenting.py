@@ -43,7 +43,7 @@ class Presenter:
         return [self._linked(row) for row in rows]
 
     def _linked(self, row: Row) -> Row:
-        row = row | {"tweets": narrowed(self.address, row.get("basis", self.details["basis"]), row)}
+        row = row | {"tweets": narrowed(self.address, row.get("basis") or self.details["basis"], row)}
         if "partner" in row:
             row |= {"name": self.names[row["annotator"]], "partner_name": self.names[row["partner"]]}
         return row

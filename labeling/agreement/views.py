@@ -25,14 +25,17 @@ def agreement(request: HttpRequest, member: Member) -> HttpResponse:
     study = member.study
     snapshot = report_snapshot(study)
     context = {"snapshot": snapshot, "job": catch_up_on(study, snapshot), "min_details": MIN_DETAILS, "shown": SHOWN}
-    if snapshot:
-        report = snapshot.data
-        levels = [level for level in LEVELS if report[level]]
-        context |= {"cards": _cards(study, report["headline"]), "levels": levels}
-        if levels:
-            level = request.GET["level"] if request.GET.get("level") in levels else levels[0]
-            context |= {"level": level, "details": report[level], **Presenter(study, level, report[level]).page()}
-    return render(request, "agreement/agreement.html", context)
+    figures = _figures(study, snapshot.data, request.GET.get("level", "")) if snapshot else {}
+    return render(request, "agreement/agreement.html", context | figures)
+
+
+def _figures(study: Study, report: dict[str, Any], wanted: str) -> dict[str, Any]:
+    cards, levels = _cards(study, report["headline"]), [level for level in LEVELS if report[level]]
+    if not levels:
+        return {"cards": cards}
+    level = wanted if wanted in levels else levels[0]
+    details = Presenter(study, level, report[level]).page()
+    return {"cards": cards, "levels": levels, "level": level, "details": report[level], **details}
 
 
 def _cards(study: Study, headline: Levels) -> list[dict[str, Any]]:

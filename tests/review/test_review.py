@@ -56,6 +56,14 @@ def test_each_kind_of_question_waits_in_its_own_queue(study, annotators, api):
     assert not Abstention.objects.exists()
 
 
+def test_the_models_opinion_is_shown_only_where_it_sent_the_question(study, disputed, reviewer, api):
+    doubts = [{"question": question.pk, "label": 0, "confidence": 0.9} for question in disputed]
+    study.runs.create(number=1, labels=[[1, "neutral"]], workings={"tweet": {"doubts": doubts}})
+    send_to_review(study, [disputed[0].pk], Question.Flag.DOUBTED)
+    assert "neutral, with a probability of 90%" in page_client(reviewer).get(f"{PAGE}?queue=doubted", follow=True).text
+    assert api.get(f"{API}{disputed[1].pk}/").json()["opinion"] is None
+
+
 def test_a_question_that_everyone_skipped_is_stuck_and_shows_why(study, reviewer, api):
     add_tweets(study, 1)
     labeller = Labeller(reviewer)
