@@ -14,7 +14,7 @@ from labeling.reading.records import quoted
 
 _EXAMINED_BYTES = 4 * limits.MB
 _ENCODINGS = ["ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"]
-# Below this, other code pages and damaged UTF-8 also pass for Windows-1252.
+# Below this, Mac Roman and damaged UTF-8 often pass for Windows-1252.
 _CONFIDENT = 1 / 3
 
 
