@@ -46,7 +46,7 @@ def compute_preview(study: Study) -> Row:
         questions = Question.objects.visible(study).exclude(state=Question.State.WAITING)
         ballots = ballots_of(questions)
         entities = dict(questions.exclude(entity=None).values_list("pk", "entity__name"))
-        names = dict(study.labels.values_list("pk", "name"))
+        names: dict[int | None, str] = dict(study.labels.values_list("pk", "name"))
     tally, labels = _Tally(), list(names)
     for rule in Rule:
         weights = weigh(ballots.values(), rule, labels)

@@ -19,9 +19,8 @@ def ballot(labels, complete=True, **decision):
 
 
 def verdicts(ballots, rule, labels="abc"):
-    return [
-        judge(one, rule, weights) for one, weights in zip(ballots, weigh(ballots, rule, list(labels)), strict=False)
-    ]
+    weights = weigh(ballots, rule, list(labels))
+    return [judge(one, rule, next(weights)) for one in ballots]
 
 
 @given(votes)

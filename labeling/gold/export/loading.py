@@ -43,7 +43,7 @@ class StoredCases:
 
     def __init__(self, study: Study, options: Options, progress: Progress) -> None:
         self.options, self.progress = options, progress
-        self.labels = {None: NOT_THIS_ENTITY, **dict(study.labels.values_list("pk", "name"))}
+        self.labels = dict([(None, NOT_THIS_ENTITY), *study.labels.values_list("pk", "name")])
         self.entities = dict(study.entities.values_list("pk", "name"))
         members = list(study.members.order_by("pk"))
         self.annotators = public_names(members, real=options.names)

@@ -43,8 +43,11 @@ def stream(rows: QuerySet[Any, Any]) -> Iterator[tuple[Any, ...]]:
 class ByTweet:
     """Rows that start with their tweet's key and are sorted by it, handed out as the tweets go by."""
 
+    _tweet: float
+    _rows: Iterator[Any]
+
     def __init__(self, rows: QuerySet[Any, Any]) -> None:
-        self._groups = groupby(stream(rows), itemgetter(0))
+        self._groups: Iterator[tuple[float, Iterator[Any]]] = groupby(stream(rows), itemgetter(0))
         self._advance()
 
     def _advance(self) -> None:

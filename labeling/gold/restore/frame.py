@@ -29,7 +29,8 @@ class Frame:
         )
         check_names(label["name"] for label in summary["labels"] if not label.get("retired"))
         with self.study.locked():
-            self.labels = self._labels()
+            self._own_labels = self._labels()
+            self.labels: dict[str, int | None] = {**self._own_labels, NOT_THIS_ENTITY: None}
             self.entities = self._entities()
             self.annotators = self._annotators()
             source.save(update_fields=["made"])
@@ -48,22 +49,23 @@ class Frame:
             self.study.draw = self.summary["draw"]
             self.study.served = self.source.tweets.filter(started=True).count()
             self.study.save(update_fields=["draw", "served"])
-            self.study.labels.exclude(pk__in=filter(None, self.labels.values())).delete()
+            self.study.labels.exclude(pk__in=self._own_labels.values()).delete()
             for position, label in enumerate(self.summary["labels"]):
-                Label.objects.filter(pk=self.labels[label["name"]]).update(position=position, **label)
+                Label.objects.filter(pk=self._own_labels[label["name"]]).update(position=position, **label)
             if self._takes_guidelines:
                 self.study.guidelines.all().delete()
                 Guidelines.objects.bulk_create(Guidelines(study=self.study, **g) for g in self.summary["guidelines"])
 
-    def _labels(self) -> dict[str, int | None]:
-        scheme, ids = Scheme(self.study), {}
+    def _labels(self) -> dict[str, int]:
+        scheme = Scheme(self.study)
+        ids: dict[str, int] = {}
         for position, given in enumerate(self.summary["labels"], len(scheme.labels)):
             label = scheme.find(given["name"])
             if label is None or label.pk in ids.values():
                 ids[given["name"]] = self._add("labels", Label, position=position, **given)
             else:
                 ids[given["name"]] = label.pk
-        return {**ids, NOT_THIS_ENTITY: None}
+        return ids
 
     def _entities(self) -> dict[str, int | None]:
         directory, ids = Directory(self.study), {}

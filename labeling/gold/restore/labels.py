@@ -43,7 +43,7 @@ def _question_values(batch: Batch, line: Line, tweet: Stored) -> tuple[Any, ...]
 def _add_decisions(batch: Batch, lines: list[Line]) -> None:
     questions, new = batch.questions(lines), []
     stored = Decision.objects.filter(question__in=among(set(questions.values())), undone_at=None)
-    decided = dict(stored.values_list("question", "label"))
+    decided: dict[int, int | None] = dict(stored.values_list("question", "label"))
     for line in lines:
         question, label = questions[batch.key(line)], line.one_of("decision", batch.frame.labels)
         if question not in decided:
@@ -59,7 +59,9 @@ def _add_decisions(batch: Batch, lines: list[Line]) -> None:
 def add_votes(batch: Batch, lines: list[Line]) -> None:
     questions, new = batch.questions(lines), []
     stored = Vote.objects.filter(question__in=among(set(questions.values())))
-    cast = {(pk, member): label for pk, member, label in stored.values_list("question", "member", "label")}
+    cast: dict[tuple[int, int], int | None] = {
+        (pk, member): label for pk, member, label in stored.values_list("question", "member", "label")
+    }
     for line in lines:
         if line.text("tweet_id") in batch.refused_tweets or batch.key(line) not in questions:
             batch.leave_out(line, "Its question was left out, or is not in the export.")
