@@ -68,7 +68,7 @@ def targets() -> Rows:
 
 
 def shares() -> Rows:
-    """95% intervals over 1,000 samples of a test file, with a model of 567 labels: the least covered label, and width."""
+    """95% intervals over 1,000 samples of a test file, with a 567-label model. Coverage is the worst label's."""
     yield ["set", "sample", "coverage", "width", "the sample's alone"]
     for name in SETS:
         data = data_set(name)

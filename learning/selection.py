@@ -52,7 +52,7 @@ def select_batch(
     rng: np.random.Generator,
     other_doubts: np.ndarray | float = 0,
 ) -> np.ndarray:
-    """Up to `size` rows. Each pick lowers the worth of rows with a like `meaning`, and bars those with its `wording`."""
+    """Up to `size` rows. Each pick lowers the worth of rows of like `meaning`, and bars those with its `wording`."""
     worth = _worth(probabilities, other_doubts)
     centre = meaning[:: 1 + len(meaning) // 500].mean(axis=0, dtype=np.float32)
     meanings, wordings = (np.empty((size, vectors.shape[1]), np.float32) for vectors in (meaning, wording))
@@ -78,6 +78,8 @@ def select_batch(
 def _worth(probabilities: np.ndarray, other_doubts: np.ndarray | float) -> np.ndarray:
     """Uncertainty after lifting the rare labels, whose borders would otherwise never be reached."""
     lifted = probabilities / np.clip(probabilities.mean(axis=0) / RARE, 1e-9, 1)
+    # A lift makes a rare label level with the likeliest at most, or the best leads would look like sure things.
+    lifted = np.minimum(lifted, probabilities.max(axis=1, keepdims=True))
     return np.maximum(uncertainty(lifted / lifted.sum(axis=1, keepdims=True)), other_doubts)
 
 

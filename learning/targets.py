@@ -7,12 +7,16 @@ import numpy as np
 import regex
 
 from learning.examples import Examples
+from learning.lexicon import polarities, vader
+from learning.text import words
 
 Span = tuple[int, int]
 
-CLAUSE_BREAK = regex.compile(
-    r"[.!?;\n]+(?=\s)|\b(?:but|yet|while|whereas|although|though|however|unlike|pero|mais|aber)\b", regex.IGNORECASE
+CONTRAST = regex.compile(
+    r"\b(?:but|while|whereas|although|however|unlike|pero|mientras|mais|aber|während|però|porém|maar)\b",
+    regex.IGNORECASE,
 )
+PAUSE = regex.compile(rf"{CONTRAST.pattern}|[.!?;,](?=\s)|\n|\band\b", regex.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -27,12 +31,16 @@ class Target:
         return self.spans or [found.span() for found in regex.finditer(rf"(?i)(?<!\w){name}(?!\w)", self.text)]
 
     def clause(self) -> str:
-        """The clauses that mention it, or the whole tweet if none does."""
-        breaks = [found.end() for found in CLAUSE_BREAK.finditer(self.text)]
-        clauses = zip([0, *breaks], [*breaks, len(self.text)], strict=True)
+        """The clauses that mention it, if they hold an opinion. Otherwise all that no "but" sets apart from it."""
+        own = self._between(PAUSE)
+        return own if any(polarities(words(own), vader())) else self._between(CONTRAST)
+
+    def _between(self, boundary: regex.Pattern) -> str:
+        ends = [found.end() for found in boundary.finditer(self.text)]
         mentions = self.mentions()
-        own = [self.text[start:end] for start, end in clauses if any(start < to and at < end for at, to in mentions)]
-        return " ".join(own) or self.text
+        parts = zip([0, *ends], [*ends, len(self.text)], strict=True)
+        own = [self.text[start:end] for start, end in parts if any(start < to and at < end for at, to in mentions)]
+        return "".join(own) or self.text
 
 
 def target_examples(targets: Sequence[Target], vectors: np.ndarray | None = None) -> Examples:
