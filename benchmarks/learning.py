@@ -1,6 +1,7 @@
 """The figures in docs/learning.md: `python -m benchmarks.learning`. GOLDFINCH_DATA names the folder of data sets."""
 
 from collections.abc import Callable, Iterable, Sequence
+from functools import cache
 
 import click
 import numpy as np
@@ -11,10 +12,11 @@ from learning.classifier import SentimentClassifier
 from learning.evaluation import calibration_error, f1
 from learning.scheme import UNLABELLED
 from learning.shares import Stratum, estimate_shares
-from learning.simulation import Replay, simulate
+from learning.simulation import Replay
 
 ENGLISH = ["semeval", "sanders", "debate"]
 SETS = [*ENGLISH, "spanish"]
+BUDGETS = [113, 567, 1134]
 SEEDS = 5
 QUEUE_SEEDS = 20
 SAMPLES = 1000
@@ -23,14 +25,11 @@ Rows = Iterable[Sequence[object]]
 
 
 def table() -> Rows:
-    """F1 by labels, over 5 seeds: the queue (and the random arm)."""
-    budgets = [113, 227, 567, 1134, None]
-    yield ["set", *(budget or "all" for budget in budgets)]
+    """F1 by the number of labels, over 5 seeds: the queue (and the random arm)."""
+    yield ["set", *BUDGETS, "all"]
     scores = {}
     for name in SETS:
-        data = data_set(name)
-        points = simulate(data.pool, data.labels, data.tests, data.polarities, budgets, SEEDS, data.language)
-        scores[name] = np.array([(point.f1, point.random_f1) for point in points])
+        scores[name] = np.vstack([np.mean([_curve(name, seed) for seed in range(SEEDS)], axis=0), _with_all(name)])
         yield [name, *(f"{queue:.1f} ({random:.1f})" for queue, random in scores[name])]
     means = np.mean([scores[name] for name in ENGLISH], axis=0)
     yield ["mean of the English sets", *(f"{queue:.1f} ({random:.1f})" for queue, random in means)]
@@ -38,11 +37,10 @@ def table() -> Rows:
 
 def queue() -> Rows:
     """The queue's F1 less the random arm's, over 20 paired seeds, with its standard error."""
-    budgets = [567, 1134]
-    yield ["set", *budgets]
+    yield ["set", *BUDGETS]
     gains = {}
     for name in ENGLISH:
-        scores = np.array([list(_replay(data_set(name)).scores(budgets, seed)) for seed in range(QUEUE_SEEDS)])
+        scores = np.array([_curve(name, seed) for seed in range(QUEUE_SEEDS)])
         gains[name] = scores[..., 0] - scores[..., 1]
         yield [name, *map(_mean_and_error, gains[name].T)]
     yield ["mean", *map(_mean_and_error, np.mean(list(gains.values()), axis=0).T)]
@@ -78,6 +76,16 @@ def shares() -> Rows:
             coverage, width = _coverage(truth, probabilities, size, use_model=True)
             _, plain_width = _coverage(truth, probabilities, size, use_model=False)
             yield [name, size, f"{coverage:.1%}", f"{width:.3f}", f"{plain_width:.3f}"]
+
+
+@cache
+def _curve(name: str, seed: int) -> list[tuple[float, float]]:
+    return list(_replay(data_set(name)).scores(BUDGETS, seed))
+
+
+def _with_all(name: str) -> list[tuple[float, float]]:
+    data = data_set(name)
+    return list(_replay(data).scores([len(data.pool)], seed=0))
 
 
 def _replay(data: DataSet) -> Replay:
