@@ -11,16 +11,16 @@ from typing import Any, TextIO
 import click
 
 from labeling.errors import Refusal
+from labeling.gold.export.guard import guard_row
 from labeling.jobs.running import run_now
 from labeling.jobs.terminal import TerminalProgress
 from labeling.models import Event, Run, Study
 from labeling.reading.choices import Choices
 from labeling.studies.lifecycle import require_study
 from labeling.training import tasks
-from labeling.training.cells import guard
 from labeling.training.encoders import use_every_core
 from labeling.training.reports import encoder_note, run_report, shares_report
-from labeling.training.runs import levels_of, require_model
+from labeling.training.runs import latest_model, levels_of
 from learning.methods import DEFAULT
 
 FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
@@ -77,7 +77,7 @@ def predict(study: str, file: Path | None, **columns: Any) -> None:
 
     use_every_core()
     found, progress = require_study(study), TerminalProgress()
-    run = require_model(found)
+    run = latest_model(found) or _train(found)
     if file is None:
         write_predictions(run, _csv_output(), progress)
         Event.record(found, None, "export", "Printed the model's predictions on every tweet.")
@@ -93,7 +93,7 @@ def predict(study: str, file: Path | None, **columns: Any) -> None:
 
 def _inert(cell: str) -> str:
     """This output has no column to flag a guard, so a signed number, which no spreadsheet runs, stays exact."""
-    return cell if re.fullmatch(r"[+-][0-9]+", cell) else guard(cell)
+    return cell if re.fullmatch(r"[+-][0-9]+", cell) else guard_row([cell])[0]
 
 
 def _csv_output() -> TextIO:

@@ -10,9 +10,9 @@ import numpy as np
 from django.core.files import File
 from django.core.files.storage import default_storage
 
+from labeling.gold.export.guard import FLAG, guard_row
 from labeling.jobs.kinds import Progress
 from labeling.models import Job, Run
-from labeling.training.cells import guard
 from labeling.training.export import file_of, forget
 from labeling.training.levels import Level
 from labeling.training.predicting import Predictor
@@ -40,19 +40,16 @@ def write_predictions(run: Run, output: TextIO, progress: Progress, last_tweet: 
     predictors = [Predictor(run, level, progress) for level in levels_of(run)]
     writer = csv.writer(output)
     probabilities = [f"p_{label.name}" for label in labels_of(run)]
-    writer.writerow(["id", "entity", "text", "model_label", "confidence", *probabilities, "labelled_by", "guarded"])
+    writer.writerow(["id", "entity", "text", "model_label", "confidence", *probabilities, "labelled_by", FLAG])
     count = 0
     for predictor in predictors:
-        for texts, numbers in _rows(run, predictor, progress, last_tweet):
-            cells = [*map(guard, texts)]
-            writer.writerow([*cells, *numbers, f"model run {run.number}", "" if cells == texts else "true"])
+        for cells in _rows(run, predictor, progress, last_tweet):
+            writer.writerow(guard_row([*cells, f"model run {run.number}"]))
             count += 1
     return count
 
 
-def _rows(
-    run: Run, predictor: Predictor, progress: Progress, last_tweet: int | None
-) -> Iterator[tuple[list[str], list[float]]]:
+def _rows(run: Run, predictor: Predictor, progress: Progress, last_tweet: int | None) -> Iterator[list[Any]]:
     level = predictor.level
     rows = level.rows(run.study).order_by("pk")
     if last_tweet is not None:
@@ -67,4 +64,4 @@ def _rows(
         shown = rows.filter(pk__range=(int(batch[0]), int(batch[-1]))).values_list("pk", *fields)
         for key, tweet_id, text, *entity in shown.iterator(ROWS_PER_QUERY):
             if found := predictions.get(key):
-                yield [tweet_id, "".join(entity), text, found.label], [found.confidence, *found.probabilities.values()]
+                yield [tweet_id, "".join(entity), text, found.label, found.confidence, *found.probabilities.values()]

@@ -5,11 +5,11 @@ from dataclasses import asdict
 from typing import Any
 
 import numpy as np
-from django.db.models import Exists, OuterRef
 
-from labeling.models import Abstention, Label, Question, Study
+from labeling.agreement.headline import gaps_in
+from labeling.models import Label, Study
 from labeling.training.fitting import Fitted
-from labeling.training.levels import Level, polarities_of
+from labeling.training.levels import polarities_of
 from learning.classifier import SentimentClassifier
 from learning.curve import WORTHWHILE_GAIN, gain_from_doubling, learning_curve
 from learning.evaluation import calibration_error, mean_f1, score
@@ -26,9 +26,10 @@ def describe(study: Study, fitted: Fitted, labels: Sequence[Label]) -> tuple[Jso
     labelled, polarities = fitted.material.labelled, polarities_of(labels)
     votes, held_out = labelled.votes[labelled.scored], fitted.labelled_held_out[labelled.scored]
     scores = score(votes, fitted.model.decide(held_out), polarities)
+    basis = "sample" if labelled.is_representative else "all"
     headline = {
         "labelled": len(labelled),
-        "basis": "sample" if labelled.is_representative else "all",
+        "basis": basis,
         "uses_encoder": fitted.material.encoder is not None,
         **{name: getattr(scores, name) for name in ("questions", "f1", "low", "high", "accuracy")},
     }
@@ -41,7 +42,7 @@ def describe(study: Study, fitted: Fitted, labels: Sequence[Label]) -> tuple[Jso
         "calibration_error": calibration_error(votes, held_out),
         "annotator_f1": _annotator_f1(labelled.cast[labelled.scored], polarities),
         "ranked": len(fitted.material.unlabelled),
-        **_gaps_in_sample(study, labelled.level),
+        **gaps_in(study, labelled.level, basis),
     }
     return headline, figures
 
@@ -73,11 +74,3 @@ def _annotator_f1(cast: np.ndarray, polarities: Polarities) -> float | None:
     voters = counts.sum(axis=1, keepdims=True)
     weighted = counts / (voters * (voters - 1))
     return float(mean_f1(weighted.T @ counts - np.diag(weighted.sum(axis=0)), polarities)) if len(counts) else None
-
-
-def _gaps_in_sample(study: Study, level: Level) -> dict[str, int]:
-    unfinished = Question.objects.in_sample(study).filter(
-        entity__isnull=level == Level.TWEET, state__in=[Question.State.OPEN, Question.State.STUCK]
-    )
-    skips = Abstention.objects.filter(question=OuterRef("pk"), reason=Abstention.Reason.SKIPPED)
-    return {"unfinished": unfinished.count(), "skipped": unfinished.filter(Exists(skips)).count()}

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from django.core.files.storage import default_storage
-from django.db.models import Max
+from django.db.models import Max, QuerySet
 
 from labeling.errors import Conflict
 from labeling.models import Job, Label, Run, Study
@@ -29,13 +29,12 @@ class Summary:
 
 
 def latest_summary(study: Study) -> Summary | None:
-    runs = study.runs.defer("figures", "workings").order_by("-number")
-    newest = runs.first()
+    newest = study.runs.only("study", "number", "error").order_by("number").last()
     if newest is None:
         return None
-    good = runs.filter(error="").first() if newest.error else newest
+    good = _with_models(study).defer("figures", "workings").first()
     if good is None:
-        return Summary(newest.number, newest.error)
+        return Summary(newest.number, newest.error) if newest.error else None
     level = levels_of(good)[0]
     scores = {name: good.scores[level][name] for name in ("labelled", "f1", "low", "high", "basis")}
     return Summary(good.number, newest.error, level.value, **scores)
@@ -46,7 +45,11 @@ def levels_of(run: Run) -> list[Level]:
 
 
 def latest_model(study: Study) -> Run | None:
-    return study.runs.filter(error="").order_by("number").last()
+    return _with_models(study).first()
+
+
+def _with_models(study: Study) -> QuerySet[Run]:
+    return study.runs.filter(workings__isnull=False).order_by("-number")
 
 
 def require_model(study: Study, levels: Iterable[Level] = ()) -> Run:
@@ -72,9 +75,9 @@ def record_failure(job: Job) -> None:
     Run.objects.create(study=job.study, number=next_number(job.study), learner=job.study.learner, error=job.error)
 
 
-def prune_runs(study: Study) -> None:
+def prune_runs(study: Study, keep: int = FULL_RUNS) -> None:
     """Older runs keep their scores, because votes name them, but lose their files and figures."""
-    for run in study.runs.filter(workings__isnull=False).order_by("-number")[FULL_RUNS:]:
+    for run in _with_models(study)[keep:]:
         for workings in run.workings.values():
             default_storage.delete(workings["file"])
-        study.runs.filter(pk=run.pk).update(figures=None, workings=None)
+        study.runs.filter(pk=run.pk).update(fingerprint="", figures=None, workings=None)

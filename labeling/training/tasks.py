@@ -8,9 +8,10 @@ from django.utils import timezone
 
 from labeling.jobs.kinds import KINDS, Progress, Queue, job_kind
 from labeling.models import Job
+from labeling.queue.lineup import line_up_uncertain
 from labeling.studies.scheme import Scheme
 from labeling.training.encoders import encoder_at_hand, encoder_source, encoder_status, fetch_encoder
-from labeling.training.runs import record_failure
+from labeling.training.runs import prune_runs, record_failure
 
 DEBOUNCE_SECONDS = 3
 RETRY_SECONDS = 60
@@ -21,7 +22,7 @@ PREDICTIONS_KEPT = timedelta(days=1)
 def train(job: Job, progress: Progress) -> dict[str, int | None]:
     """Learns from what is embedded by now. With `wait`, it first embeds the labelled rows and the working set."""
     study = job.study
-    if not (study.votes.exists() or study.decisions.exists()):
+    if not (study.votes.exists() or study.decisions.exists() or study.runs.exists()):
         return {"run": None}
 
     from labeling.training.embedding import embed_urgent_rows
@@ -33,6 +34,9 @@ def train(job: Job, progress: Progress) -> dict[str, int | None]:
     labels = Scheme(study).labels
     levels = labelled_levels(study, labels)
     if not levels:
+        # The labels were taken back, as by undoing an import, and so is what was learned from them.
+        prune_runs(study, keep=0)
+        line_up_uncertain(study, [], 0)
         return {"run": None}
     if job.params.get("wait") and (encoder := fetch_encoder(study, progress)):
         embed_urgent_rows(study, levels, encoder, progress)

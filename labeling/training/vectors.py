@@ -45,7 +45,9 @@ class Vectors:
         missing = _distinct(keys[~self.has(keys)])
         for number, part in enumerate(_parts(missing)):
             progress(f"Embedding {self.level}s", number * CHUNK_SIZE, len(missing))
-            self._embed(self._chunk(part, urgent=False), part)
+            # A worker may have got there meanwhile.
+            if len(part := part[~self.has(part)]):
+                self._embed(self._chunk(part, urgent=False), part)
 
     def fill(self, chunk: Chunk) -> None:
         """Embed a planned chunk, less the rows that were embedded, excluded or erased since."""

@@ -30,7 +30,7 @@ def labelled_file(path, count, seed):
 def test_train_and_predict_say_what_is_missing(study, tmp_path):
     with pytest.raises(Refusal, match="no labels to learn from"):
         invoke(commands.train, "demo")
-    with pytest.raises(Refusal, match="no model yet"):
+    with pytest.raises(Refusal, match="no labels to learn from"):
         invoke(commands.predict, "demo", labelled_file(tmp_path / "new.csv", 3, 0))
 
 
@@ -65,7 +65,7 @@ def test_predict_answers_for_the_target_where_the_file_has_one(study, tweets, tm
     assert [row["label"] for row in predicted] == ["positive", "negative", "neutral"]
 
 
-def test_predict_without_a_file_covers_the_study(study, run):
+def test_predict_without_a_file_trains_if_it_must_and_covers_the_study(study, tweets):
     add_tweets(study, 2)
     assert len(invoke(commands.predict, "demo").stdout.splitlines()) == 1 + 152
 

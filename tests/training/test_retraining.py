@@ -2,6 +2,7 @@ import random
 from pathlib import Path
 
 import pytest
+from django.utils import timezone
 
 from labeling.errors import Refusal
 from labeling.models import Question, Route, Study, Tweet, Vote
@@ -58,6 +59,14 @@ def test_nothing_is_trained_until_the_labels_change(study, tweets, run, annotato
     assert train(study) == run
 
     add_votes(tweets[70], {annotators[0]: "other"})
+    assert train(study).number == 2
+
+
+def test_the_model_goes_when_its_labels_do_and_returns_with_them(study, run):
+    study.decisions.update(undone_at=timezone.now())
+    assert (train(study), latest_summary(study), lined_up(study)) == (None, None, [])
+
+    study.decisions.update(undone_at=None)
     assert train(study).number == 2
 
 
