@@ -22,9 +22,11 @@ class Run(models.Model):
     fingerprint = models.CharField(max_length=64, blank=True)
     error = models.TextField(blank=True)
     scores = models.JSONField(default=dict)
-    # Only the latest runs keep these two. `workings` holds opinions on single questions, which no page may leak.
-    figures = models.JSONField(null=True)
-    workings = models.JSONField(null=True)
+    # Only the latest good runs keep their files, figures and workings.
+    has_model = models.BooleanField(default=False)
+    figures = models.JSONField(default=dict)
+    # File names, the recipe, and opinions on single questions, which no page may leak.
+    workings = models.JSONField(default=dict)
     seconds = models.FloatField(default=0)
     created_at = models.DateTimeField(default=timezone.now)
 
@@ -33,7 +35,7 @@ class Run(models.Model):
 
     def opinion_on(self, question_id: int) -> tuple[str, float] | None:
         """The label that it is sure of, and how sure, if it doubts what people said of this question."""
-        doubts = (doubt for level in (self.workings or {}).values() for doubt in level["doubts"])
+        doubts = (doubt for level in self.workings.values() for doubt in level["doubts"])
         doubt = next((doubt for doubt in doubts if doubt["question"] == question_id), None)
         return (self.labels[doubt["label"]][1], doubt["confidence"]) if doubt else None
 

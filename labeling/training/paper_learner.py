@@ -40,8 +40,8 @@ class PaperLearner:
         folds = np.full(len(votes), -1)
         folds[labelled] = assign_folds(groups[labelled]) % FOLDS
         for fold in np.unique(folds[labelled]):
-            seen, unseen = np.flatnonzero(folds != fold), np.flatnonzero(folds == fold)
-            if len(seen):
+            seen, unseen = np.flatnonzero(folds != fold).tolist(), np.flatnonzero(folds == fold).tolist()
+            if seen:
                 model = clone(self.method).fit([texts[row] for row in seen], votes[seen])
                 probabilities[unseen] = model.predict_proba([texts[row] for row in unseen])
             else:

@@ -82,7 +82,8 @@ def predict_passages(study: Study, passages: Passages, progress: Progress) -> tu
     def predictions() -> Iterator[Prediction]:
         for start in range(0, len(passages), BATCH):
             progress("Predicting", start, len(passages))
-            rows, found = range(start, min(start + BATCH, len(passages))), {}
+            rows = range(start, min(start + BATCH, len(passages)))
+            found: dict[int, Prediction] = {}
             for level, predictor in predictors.items():
                 if own := [row for row in rows if levels[row] == level]:
                     found |= dict(

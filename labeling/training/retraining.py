@@ -24,12 +24,12 @@ def retrain(study: Study, labels: Sequence[Label], materials: Sequence[Material]
     """The new run, or the last one if it learned from the same material."""
     fingerprint = _fingerprint(study, labels, materials)
     newest = study.runs.order_by("number").last()
-    if newest and newest.fingerprint == fingerprint:
+    if newest and newest.has_model and newest.fingerprint == fingerprint:
         return newest
 
     started = time.monotonic()
-    run = Run(study=study, number=next_number(study), learner=study.learner, fingerprint=fingerprint)
-    run.labels, run.figures, run.workings = [[label.pk, label.name] for label in labels], {}, {}
+    run = Run(study=study, number=next_number(study), learner=study.learner, fingerprint=fingerprint, has_model=True)
+    run.labels = [[label.pk, label.name] for label in labels]
     if encoder := next((material.encoder for material in materials if material.encoder), None):
         run.encoder, run.encoder_key = encoder_source(study.language), encoder.key
     previous = _comparable(latest_model(study), run)

@@ -49,7 +49,7 @@ def latest_model(study: Study) -> Run | None:
 
 
 def _with_models(study: Study) -> QuerySet[Run]:
-    return study.runs.filter(workings__isnull=False).order_by("-number")
+    return study.runs.filter(has_model=True).order_by("-number")
 
 
 def require_model(study: Study, levels: Iterable[Level] = ()) -> Run:
@@ -80,4 +80,4 @@ def prune_runs(study: Study, keep: int = FULL_RUNS) -> None:
     for run in _with_models(study)[keep:]:
         for workings in run.workings.values():
             default_storage.delete(workings["file"])
-        study.runs.filter(pk=run.pk).update(fingerprint="", figures=None, workings=None)
+        study.runs.filter(pk=run.pk).update(has_model=False, figures={}, workings={})

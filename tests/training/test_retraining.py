@@ -140,7 +140,7 @@ def test_old_runs_keep_their_scores_and_lose_their_files(study, tweets, settings
 
     assert sorted(path.name for path in Path(settings.MEDIA_ROOT).rglob("*.npz")) == ["3-tweet.npz", "4-tweet.npz"]
     oldest = study.runs.get(number=1)
-    assert (oldest.scores["tweet"]["labelled"], oldest.figures, oldest.workings) == (61, None, None)
+    assert (oldest.scores["tweet"]["labelled"], oldest.figures, oldest.workings) == (61, {}, {})
 
 
 def test_the_manager_sees_it_when_every_run_throws(study, manager, run, settings, tweets):
