@@ -957,8 +957,9 @@ class Migration(migrations.Migration):
                 ("fingerprint", models.CharField(blank=True, max_length=64)),
                 ("error", models.TextField(blank=True)),
                 ("scores", models.JSONField(default=dict)),
-                ("figures", models.JSONField(null=True)),
-                ("workings", models.JSONField(null=True)),
+                ("has_model", models.BooleanField(default=False)),
+                ("figures", models.JSONField(default=dict)),
+                ("workings", models.JSONField(default=dict)),
                 ("seconds", models.FloatField(default=0)),
                 ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
                 (
