@@ -1,26 +1,21 @@
 """The public datasets on which the papers' methods are measured."""
 
-import hashlib
 import os
-from functools import cache
 from pathlib import Path
 
 import numpy as np
-from platformdirs import user_cache_path
 
+from benchmarks import learning_data
 from labeling.reading.choices import Choices
 from labeling.reading.duplicates import group_of
 from labeling.reading.tweets import read_tweets
-from learning.encoder import Encoder
 from learning.examples import Examples
-from learning.hub import default_encoder
 from learning.methods.comparison import Corpus, Test
 from learning.scheme import Polarities
 
 LABELS = ["negative", "neutral", "positive"]
 CODES = {"0": "negative", "2": "neutral", "4": "positive"}
 THREE = (-1, 0, 1)
-CACHE = Path(os.environ.get("GOLDFINCH_MODEL_CACHE") or user_cache_path("goldfinch"))
 
 
 def data_file(name: str) -> Path:
@@ -36,7 +31,9 @@ def embedded(*names: str) -> Test:
     """The files' tweets with the default encoder's vectors, and their labels."""
     files = [read(name) for name in names]
     texts = [text for part, _ in files for text in part]
-    return Examples(texts, np.vstack([_vectors(part) for part, _ in files])), np.concatenate([y for _, y in files])
+    return Examples(texts, np.vstack([learning_data.embedded(part).vectors for part, _ in files])), np.concatenate(
+        [y for _, y in files]
+    )
 
 
 def corpus(
@@ -44,16 +41,3 @@ def corpus(
 ) -> Corpus:
     groups = np.array([group_of(text) for text in examples.texts])
     return Corpus(examples, np.eye(len(polarities))[y], groups, np.ones(len(y), bool), polarities, tests=tests or ())
-
-
-@cache
-def _encoder() -> Encoder:
-    return Encoder(default_encoder("en"), CACHE)
-
-
-def _vectors(texts: list[str]) -> np.ndarray:
-    digest = hashlib.sha256("\0".join([_encoder().key, *texts]).encode()).hexdigest()
-    path = CACHE / f"vectors-{digest[:16]}.npy"
-    if not path.exists():
-        np.save(path, _encoder().embed(texts))
-    return np.load(path)

@@ -22,7 +22,6 @@ from learning.methods.profiles import ProfileClassifier, plain
 Rows = Iterator[list[object]]
 
 SHARES = (0.01, 0.05, 0.1, 0.2, 0.4)
-DRAWS = 5
 ORDERS = 3
 SURVEY_TESTS = ("twitter2013", "twitter2014", "sms2013", "livejournal2014", "sarcasm2014")
 SANDERS = ("sanders/train.csv", "sanders/test.csv")
@@ -66,8 +65,8 @@ def semeval(tests: tuple[str, ...]) -> Corpus:
 def survey_shares() -> Rows:
     yield ["method", *(f"{share:.0%}" for share in SHARES)]
     data = semeval(SURVEY_TESTS[:2])
-    for name in ("self-training", "co-training", "topic-mixture", "label-propagation", "svm", DEFAULT):
-        yield [f"`{name}`", *("{:.1f} / {:.1f}".format(*evaluate(name, data, s, DRAWS).test_f1) for s in SHARES)]
+    for name in ("self-training", "co-training", "svm", DEFAULT):
+        yield [f"`{name}`", *("{:.1f} / {:.1f}".format(*evaluate(name, data, s).test_f1) for s in SHARES)]
         if name in SURVEY_BY_SHARE:
             yield ["*published*", *("*{:.1f} / {:.1f}*".format(*pair) for pair in SURVEY_BY_SHARE[name])]
 

@@ -9,7 +9,8 @@ from itertools import islice
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from benchmarks.methods_data import CACHE, THREE, data_file, read
+from benchmarks.learning_data import CACHE
+from benchmarks.methods_data import THREE, data_file, read
 from benchmarks.methods_papers import Rows
 from learning.methods import METHODS
 
@@ -38,10 +39,9 @@ def whole_comparison() -> Rows:
     with TemporaryDirectory() as folder, data_file("semeval/train.csv").open(encoding="utf-8", newline="") as source:
         with Path(folder, "tweets.csv").open("w", encoding="utf-8", newline="") as part:
             csv.writer(part).writerows(islice(csv.reader(source), 3001))
-        settings = {"GOLDFINCH_HOME": folder, "DATABASE_URL": "", "GOLDFINCH_MODEL_CACHE": str(CACHE)}
+        settings = {"GOLDFINCH_HOME": folder, "DATABASE_URL": "", "GOLDFINCH_MODEL_CACHE": str(CACHE / "models")}
         measure("annotator", "import", "bench", part.name, **settings)
         yield ["`goldfinch compare`, embedding included", *measure("annotator", "compare", "bench", **settings)]
-        yield ["then with `--curve`", *measure("annotator", "compare", "bench", "--curve", **settings)]
 
 
 def fit_and_predict(name: str) -> None:

@@ -57,13 +57,11 @@ class Result:
     seconds: float
 
 
-def evaluate(
-    name: str, corpus: Corpus, share: float = 1, draws: int = DRAWS, on_trial: Callable[[], None] = lambda: None
-) -> Result:
+def evaluate(name: str, corpus: Corpus, share: float = 1, on_trial: Callable[[], None] = lambda: None) -> Result:
     """How well a learner does when it is given `share` of the labels, and the other texts unlabelled."""
     _load_resources(name, corpus)
     confusions, labels, seconds = [], [], []
-    for trial in trials(corpus, share, draws):
+    for trial in trials(corpus, share):
         on_trial()
         started = time.process_time()
         confusions.append(_confusions(name, corpus, trial))
@@ -86,10 +84,10 @@ def evaluate(
     )
 
 
-def trials(corpus: Corpus, share: float, draws: int = DRAWS) -> Iterator[Trial]:
+def trials(corpus: Corpus, share: float) -> Iterator[Trial]:
     """They depend on the corpus and the share alone. No text of a scored tweet's group is in its training set."""
     if corpus.tests:
-        for seed in range(draws if share < 1 else 1):
+        for seed in range(DRAWS if share < 1 else 1):
             yield Trial(corpus.examples, keep_share(corpus.votes, share, seed), corpus.groups, corpus.tests)
         return
     scored = np.flatnonzero(corpus.scored)
