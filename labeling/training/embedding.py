@@ -10,7 +10,7 @@ from labeling.training.encoders import embedding_progress
 from labeling.training.labelled import Labelled
 from labeling.training.levels import Level
 from labeling.training.material import urgent_keys, uses_default_learner
-from labeling.training.pool import read_pool
+from labeling.training.pool import MAX_POOL, read_pool
 from labeling.training.vectors import Vectors, drop_other_encoders
 from learning.encoder import Encoder
 
@@ -28,7 +28,7 @@ def embed_urgent_rows(study: Study, levels: Sequence[Labelled], encoder: Encoder
     drop_other_encoders(study, encoder)
     for labelled in levels:
         if uses_default_learner(study, labelled.level):
-            pool = read_pool(study, labelled.level)
+            pool = read_pool(study, labelled.level, MAX_POOL[labelled.level])
             Vectors(study, labelled.level, encoder).add(urgent_keys(labelled, pool), progress)
 
 

@@ -1,9 +1,7 @@
 """Fit one level's model, and keep it in storage as plain arrays."""
 
 import io
-import tempfile
 from dataclasses import dataclass
-from pathlib import Path
 
 import numpy as np
 from django.core.files.base import ContentFile
@@ -65,21 +63,20 @@ def fit(study: Study, material: Material, polarities: Polarities, recipe: Recipe
 
 def save_model(study: Study, fitted: Fitted, polarities: Polarities, number: int) -> str:
     """A paper's method has no format but pickle, so what it was fitted on is stored in its place."""
-    with tempfile.TemporaryDirectory() as folder:
-        path = Path(folder, "model.npz")
-        if isinstance(fitted.model, SentimentClassifier):
-            fitted.model.save(path)
-        else:
-            np.savez(path, keys=fitted.keys, votes=fitted.votes, polarities=np.array(polarities, float))
-        name = f"models/{study.pk}/{number}-{fitted.material.level}.npz"
-        return default_storage.save(name, ContentFile(path.read_bytes()))
+    content = io.BytesIO()
+    if isinstance(fitted.model, SentimentClassifier):
+        fitted.model.save(content)
+    else:
+        np.savez(content, keys=fitted.keys, votes=fitted.votes, polarities=np.array(polarities, float))
+    name = f"models/{study.pk}/{number}-{fitted.material.level}.npz"
+    return default_storage.save(name, ContentFile(content.getvalue()))
 
 
 def load_model(run: Run, level: Level) -> Model:
     with default_storage.open(run.workings[level]["file"]) as file:
         content = io.BytesIO(file.read())
     if level == Level.TARGET or run.learner == DEFAULT:
-        return SentimentClassifier.load(content)  # type: ignore[arg-type]
+        return SentimentClassifier.load(content)
     with np.load(content, allow_pickle=False) as stored:
         polarities = [None if np.isnan(sign) else int(sign) for sign in stored["polarities"]]
         learner = PaperLearner(run.learner, polarities, run.study.language)

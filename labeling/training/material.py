@@ -8,14 +8,14 @@ import numpy as np
 from labeling.models import Label, Study
 from labeling.training.labelled import Labelled, read_labelled
 from labeling.training.levels import Level
-from labeling.training.pool import WORKING_SET, before_any_gap, first_part, read_pool
+from labeling.training.pool import MAX_POOL, WORKING_SET, before_any_gap, first_part, read_pool
 from labeling.training.vectors import CHUNK_SIZE, Vectors
 from learning.classifier import POOL_SIZE
 from learning.encoder import Encoder
 from learning.methods import DEFAULT
 
 # The unlabelled rows that a fit predicts, for the label shares. Targets are many, because entities divide them.
-PREDICTED = {Level.TWEET: POOL_SIZE, Level.TARGET: 20_000}
+PREDICTED = {Level.TWEET: POOL_SIZE, Level.TARGET: MAX_POOL[Level.TARGET]}
 
 
 @dataclass(frozen=True)
@@ -56,7 +56,7 @@ def urgent_keys(labelled: Labelled, pool: np.ndarray) -> np.ndarray:
 
 def gather(study: Study, labelled: Labelled, encoder: Encoder | None) -> Material:
     level = labelled.level
-    pool = read_pool(study, level)
+    pool = read_pool(study, level, MAX_POOL[level])
     needs_planning = uses_default_learner(study, level)
     if encoder and needs_planning:
         vectors = Vectors(study, level, encoder)

@@ -8,8 +8,8 @@ from labeling.training.levels import Level
 
 # This many unlabelled rows are embedded before the rest.
 WORKING_SET = 1000
-# One run ranks about this many at most, which bounds its time and memory.
-MAX_POOL = 100_000
+# One run ranks about this many at most, which bounds its time and memory. A target's vector is several times as long.
+MAX_POOL = {Level.TWEET: 100_000, Level.TARGET: 20_000}
 
 _ROW = [
     ("key", np.int64),
@@ -22,7 +22,7 @@ _ROW = [
 ]
 
 
-def read_pool(study: Study, level: Level, size: int | None = MAX_POOL) -> np.ndarray:
+def read_pool(study: Study, level: Level, size: int | None) -> np.ndarray:
     """About `size` rows, or all, in the order of the random route, so that any first part is a random part too."""
     rows = level.population(study).filter(**{level.of_tweet("source__in"): list(study.imports.finished())})
     if size is not None and (total := _rough_size(study, level)) > size:

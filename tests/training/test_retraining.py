@@ -98,7 +98,7 @@ def test_no_tweet_is_scored_by_a_model_that_saw_its_duplicate(study, learner):
 
 def test_near_identical_doubtful_tweets_do_not_fill_the_queue(study, tweets):
     spam = "win a brand new phone today by following this very account and sharing the offer with code"
-    alike = add_tweets(study, [f"{spam} {number}" for number in range(20)])
+    alike = add_tweets(study, [f"{spam} {number}" for number in range(150)])
 
     train(study)
 
