@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from django.db.models import Exists, F, OuterRef, Q, QuerySet
+from django.db.models import Count, Exists, F, Max, Min, OuterRef, Q, QuerySet
 
 from labeling.models import Import, Question, Study, Tweet
 from labeling.models.prepared import Update, prepared, prepared_update
@@ -39,8 +39,11 @@ def reach_next_tweet(study: Study) -> Tweet | None:
 def rewind(study: Study) -> None:
     """Walk each order again, because tweets that it passed may now have something to ask."""
     for source in study.imports.finished():
-        tweets = Tweet.objects.eligible(study).filter(source=source)
-        size, sampled = tweets.count(), tweets.filter(in_sample=True).count()
+        # By its range of ids, which reads the table in order. The import's own index would jump about in it.
+        ids = source.tweets.aggregate(first=Min("pk", default=0), last=Max("pk", default=0))
+        tweets = Tweet.objects.eligible(study).filter(pk__range=(ids["first"], ids["last"]))
+        tweets = tweets.alias(origin=F("source") + 0).filter(origin=source.pk)
+        size, sampled = tweets.aggregate(size=Count("pk"), sampled=Count("pk", filter=Q(in_sample=True))).values()
         unasked = tweets.filter(has_unasked_question(study.asks_tweets, study.asks_targets), started=False)
         exhausted = sampled == size and not unasked.exists()
         study.imports.filter(pk=source.pk).update(size=size, sampled=sampled, reached=END if exhausted else 0)
