@@ -29,7 +29,9 @@ urlpatterns = [
     path("studies/<slug:slug>/", include([url for urls in CAPABILITIES for url in urls.pages])),
     *(url for urls in CAPABILITIES for url in getattr(urls, "outside", [])),
     path("api/schema/", for_anyone()(SpectacularAPIView.as_view()), name="schema"),
-    path("api/docs/", for_anyone()(SpectacularSwaggerSplitView.as_view()), name="api-docs"),
+    path(
+        "api/docs/", for_anyone()(SpectacularSwaggerSplitView.as_view(template_name="api_docs.html")), name="api-docs"
+    ),
 ]
 
 handler400 = error_pages.bad_request

@@ -3,11 +3,13 @@ from django.core.management import call_command
 from django.core.wsgi import get_wsgi_application
 from hypothesis import HealthCheck, Phase, given, settings
 from hypothesis import strategies as st
+from playwright.sync_api import expect
 from schemathesis import GenerationMode
 from schemathesis.checks import not_a_server_error
 
 from labeling.accounts.tokens import issue_token
 from labeling.models import Member
+from tests.browser.visiting import visit
 
 EXAMPLES_PER_CALL = 10
 
@@ -15,6 +17,13 @@ EXAMPLES_PER_CALL = 10
 def test_the_schema_is_valid_and_describes_every_call(tmp_path):
     call_command("spectacular", "--validate", "--fail-on-warn", "--file", tmp_path / "schema.yml")
     assert "/api/studies/{slug}/answers/" in (tmp_path / "schema.yml").read_text()
+
+
+def test_the_reference_renders_under_the_content_security_policy(live_server, browser):
+    page = visit(browser)
+    page.goto(live_server.url + "/api/docs/")
+    expect(page.get_by_text("/api/studies/{slug}/next/")).to_be_visible()
+    assert page.problems == []
 
 
 def test_schemathesis_finds_no_server_error(busy):
