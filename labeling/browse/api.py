@@ -1,7 +1,5 @@
-from collections.abc import Sequence
 from typing import Any
 
-from django.db.models import QuerySet
 from django.shortcuts import get_object_or_404
 from drf_spectacular.utils import extend_schema, extend_schema_view
 from rest_framework import mixins
@@ -30,7 +28,7 @@ class Tweets(mixins.ListModelMixin, StudyView):
     serializer_class = serializers.ListedTweetSerializer
     queryset = Tweet.objects.all()
 
-    def paginate_queryset(self, queryset: QuerySet[Any] | Sequence[Any]) -> Sequence[Any]:
+    def paginate_queryset(self, queryset: Any) -> list[Any]:
         cursor = Cursor().decode_cursor(self.request)
         after, wanted = int((cursor and cursor.position) or 0), Cursor().get_page_size(self.request) or 0
         tweets = find_tweets(self.study, read_filters(self.request.query_params), after, wanted)
@@ -46,7 +44,7 @@ class Tweets(mixins.ListModelMixin, StudyView):
         given = validated(serializers.TweetActionSerializer, request.data)
         return Response({"message": act_on_tweets(self.member, given["action"], given["ids"])})
 
-    def _with_questions(self, tweets: Sequence[Any]) -> Sequence[Any]:
+    def _with_questions(self, tweets: list[Any]) -> list[Any]:
         shown = show_tweets(self.member, [tweet.pk for tweet in tweets])
         for tweet in tweets:
             tweet.shown = shown[tweet.pk]
@@ -61,7 +59,7 @@ class Targets(mixins.ListModelMixin, StudyView):
     serializer_class = serializers.ListedTargetSerializer
     queryset = Question.objects.all()
 
-    def paginate_queryset(self, queryset: QuerySet[Any] | Sequence[Any]) -> Sequence[Any]:
+    def paginate_queryset(self, queryset: Any) -> list[Any]:
         targets = find_questions(self.study, read_filters(self.request.query_params) | {"level": "target"})
         ids = [target.pk for target in super().paginate_queryset(targets.only("pk")) or []]
         shown = show_questions(self.member, ids)
@@ -85,7 +83,7 @@ class Votes(mixins.ListModelMixin, StudyView):
     serializer_class = serializers.ListedVoteSerializer
     queryset = Vote.objects.all()
 
-    def paginate_queryset(self, queryset: QuerySet[Any] | Sequence[Any]) -> Sequence[Any]:
+    def paginate_queryset(self, queryset: Any) -> list[Any]:
         filters = read_filters(self.request.query_params, serializers.VoteFilterSerializer)
         votes = find_votes(self.study, filters, filters.pop("unfinished", False))
         related = ("member", "label", "question__tweet", "question__entity")

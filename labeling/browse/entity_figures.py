@@ -33,13 +33,8 @@ def figures_of(study: Study, entity: Entity) -> dict[str, Any]:
 def _agreement(study: Study, entity: Entity) -> dict[str, Any] | None:
     """The agreement page's own figure. None while there are too few targets for one."""
     snapshot = report_snapshot(study)
-    details = snapshot and snapshot.data["target"]
-    rows = details["entities"] if details else []
-    return next(
-        (
-            {name: row[name] for name in ("alpha", "low", "high", "units")} | {"basis": details["basis"]}
-            for row in rows
-            if row["entity"] == entity.pk
-        ),
-        None,
-    )
+    details = snapshot.data["target"] if snapshot else None
+    if details is None:
+        return None
+    row = next((row for row in details["entities"] if row["entity"] == entity.pk), None)
+    return row and {name: row[name] for name in ("alpha", "low", "high", "units")} | {"basis": details["basis"]}

@@ -34,7 +34,7 @@ def _switch(help_text: str) -> serializers.BooleanField:
 class FilterSerializer(serializers.Serializer[Any]):
     q = serializers.CharField(required=False, max_length=500, help_text='Words, "a phrase", from:author or id:123.')
     ids = serializers.RegexField(r"^[0-9]{1,18}(,[0-9]{1,18}){0,199}$", required=False, help_text="Keys of tweets.")
-    source = _id("An import.")
+    source = _id("An import.")  # type: ignore[assignment]
     copies = _id("The key of a tweet: it and its retweets and near-duplicates.")
     sample = _switch("In the random sample.")
     drawn = _switch("In the draw.")
@@ -42,7 +42,7 @@ class FilterSerializer(serializers.Serializer[Any]):
     state = serializers.ChoiceField(State.values, required=False)
     level = serializers.ChoiceField(["tweet", "target"], required=False)
     entity = _id()
-    label = serializers.ListField(
+    label = serializers.ListField(  # type: ignore[assignment]
         child=serializers.CharField(), max_length=2, required=False, help_text="A vote or the decision has each."
     )
     gold = serializers.CharField(required=False, help_text="The label by decision or unanimous votes.")

@@ -1,7 +1,5 @@
-from collections.abc import Sequence
 from typing import Any
 
-from django.db.models import QuerySet
 from drf_spectacular.utils import extend_schema
 from rest_framework import mixins, parsers
 from rest_framework.request import Request
@@ -26,19 +24,19 @@ def _accepted(job: Job) -> Response:
     return Response(JobSerializer(job).data, status=202)
 
 
-def _counted(study: Study, entities: Sequence[Any]) -> Sequence[Any]:
+def _counted(study: Study, entities: list[Any]) -> list[Any]:
     counts = count_targets(study, entities)
     for entity in entities:
         entity.target_count = counts[entity.pk]
     return entities
 
 
-def _matching(member: Member, entities: Sequence[Entity]) -> Response:
+def _matching(member: Member, entities: list[Entity]) -> Response:
     answer = {"entities": _counted(member.study, entities), "job": tasks.match.enqueue(member.study, member)}
     return Response(serializers.MatchingSerializer(answer).data, status=202)
 
 
-def _with_examples(proposals: Sequence[Any]) -> Sequence[Any]:
+def _with_examples(proposals: list[Any]) -> list[Any]:
     examples = examples_of(proposals)
     for proposal in proposals:
         proposal.shown_examples = examples[proposal.pk]
@@ -52,7 +50,7 @@ class Entities(mixins.ListModelMixin, StudyView):
     serializer_class = serializers.EntitySerializer
     queryset = Entity.objects.filter(merged=False)
 
-    def paginate_queryset(self, queryset: QuerySet[Any] | Sequence[Any]) -> Sequence[Any]:
+    def paginate_queryset(self, queryset: Any) -> list[Any]:
         return _counted(self.study, super().paginate_queryset(queryset) or [])
 
     @extend_schema(request=serializers.EntityListSerializer, responses=MATCHING)
@@ -93,7 +91,7 @@ class Proposals(mixins.ListModelMixin, StudyView):
     serializer_class = serializers.ProposalSerializer
     queryset = Proposal.objects.all()
 
-    def paginate_queryset(self, queryset: QuerySet[Any] | Sequence[Any]) -> Sequence[Any]:
+    def paginate_queryset(self, queryset: Any) -> list[Any]:
         return _with_examples(super().paginate_queryset(queryset) or [])
 
     @extend_schema(request=serializers.DiscoverySerializer, responses=JOB)
@@ -131,7 +129,7 @@ class Proposals(mixins.ListModelMixin, StudyView):
         set_rejected(self._chosen(), False)
         return Response(status=204)
 
-    def _chosen(self) -> Sequence[Proposal]:
+    def _chosen(self) -> list[Proposal]:
         ids = validated(serializers.IdsSerializer, self.request.data)["ids"]
         proposals = list(self.get_queryset().filter(pk__in=ids).order_by("pk"))
         if missing := set(ids) - {proposal.pk for proposal in proposals}:

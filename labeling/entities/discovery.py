@@ -4,20 +4,20 @@ from collections.abc import Sequence
 from typing import Any
 
 from django.conf import settings
+from django.db.models import Q
 
-from labeling.entities.directory import Directory
 from labeling.entities.ranking import Candidate, rank_candidates
 from labeling.entities.spelling import bare_key
 from labeling.entities.spotting import Mention, proper_nouns
 from labeling.errors import Refusal
 from labeling.jobs.kinds import Progress
-from labeling.models import Proposal, Study, Tweet
+from labeling.models import Entity, Proposal, Study, Tweet
 from learning.hub import EncoderUnavailable
 from learning.lexicon import is_english
 
 SAMPLE = 5000
 SAMPLE_RANGE = (100, 50_000)
-MAX_PROPOSALS = 200
+MAX_PROPOSALS = 1000
 EXAMPLES = 3
 
 
@@ -55,12 +55,9 @@ def _recognised(study: Study, texts: Sequence[str], progress: Progress) -> tuple
 
 
 def _store(study: Study, candidates: list[Candidate], tweet_ids: Sequence[int]) -> int:
-    settled = [entity for entity in Directory(study).entities if entity.matched or entity.excluded]
-    known = {
-        bare_key(name)
-        for row in [*settled, *study.proposals.filter(rejected=True)]
-        for name in (row.name, *row.aliases)
-    }
+    listed = Entity.objects.listed(study).filter(Q(matched=True) | Q(excluded=True)).values_list("name", "aliases")
+    rejected = study.proposals.filter(rejected=True).values_list("name", "aliases")
+    known = {bare_key(spelling) for name, aliases in [*listed, *rejected] for spelling in (name, *aliases)}
     proposals = [
         Proposal(
             study=study,

@@ -4,13 +4,15 @@ from django.shortcuts import redirect, render
 
 from labeling.entities import tasks
 from labeling.entities.catalogue import describe
-from labeling.entities.discovery import MAX_PROPOSALS
 from labeling.entities.forms import DiscoveryForm
 from labeling.entities.proposals import accept_proposals, edit_proposal, examples_of, merge_proposals, set_rejected
 from labeling.entities.views import concepts_of, latest_job, ticked_ids
 from labeling.errors import Refusal
 from labeling.models import Member, Role
 from labeling.web.access import FORM, POST, for_members
+
+# Each row is three form fields, and Django takes 1,000.
+SHOWN = 200
 
 
 @for_members(Role.MANAGER, FORM)
@@ -21,13 +23,14 @@ def discover(request: HttpRequest, member: Member) -> HttpResponse:
         tasks.discover.enqueue(study, member, **form.cleaned_data)
         return redirect("discover", study.slug)
     rejected = "rejected" in request.GET
-    proposals = list(study.proposals.filter(rejected=rejected).order_by("-count", "pk")[:MAX_PROPOSALS])
+    proposals = list(study.proposals.filter(rejected=rejected).order_by("-count", "pk")[:SHOWN])
     examples = examples_of(proposals)
     context = {
         "form": form,
         "job": latest_job(study, tasks.discover),
         "rows": [(proposal, examples[proposal.pk]) for proposal in proposals],
         "rejected": rejected,
+        "total": study.proposals.filter(rejected=rejected).count(),
         "rejected_count": study.proposals.filter(rejected=True).count(),
         "concepts": concepts_of(study),
     }

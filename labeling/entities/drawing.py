@@ -18,7 +18,8 @@ def plan_draw(study: Study, recipe: Recipe) -> tuple[set[int], dict[str, Any]]:
     if not mentions:
         raise Refusal("No tweet has a target yet. Add or discover entities first.")
     entities = Entity.objects.listed(study).values_list("pk", "name", "concept")
-    chosen = choose_entities(recipe, [Stratum(*named, mentions[pk]) for pk, *named in entities if pk in mentions])
+    strata = [Stratum(name, concept, mentions[pk]) for pk, name, concept in entities if pk in mentions]
+    chosen = choose_entities(recipe, strata)
     plain = draw_tweets(recipe, chosen, list(pool.difference(*mentions.values())))
     drawn = set(plain).union(*(stratum.drawn for stratum in chosen))
     if not drawn:

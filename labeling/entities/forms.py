@@ -1,5 +1,3 @@
-from typing import Any
-
 from django import forms
 
 from labeling.entities.catalogue import MAX_CONCEPT_LENGTH, Entry
@@ -9,12 +7,7 @@ from labeling.entities.lists import split_names
 from labeling.entities.recipe import LIMITS, Recipe
 
 
-class PlainForm(forms.Form):
-    def __init__(self, *args: Any, **kwargs: Any) -> None:
-        super().__init__(*args, label_suffix="", **kwargs)
-
-
-class NewEntityForm(PlainForm):
+class NewEntityForm(forms.Form):
     name = forms.CharField(max_length=MAX_NAME_LENGTH)
     concept = forms.CharField(
         max_length=MAX_CONCEPT_LENGTH, required=False, widget=forms.TextInput({"list": "concepts"})
@@ -46,7 +39,7 @@ class EntityForm(NewEntityForm):
         return Entry(given["name"], given["concept"], aliases, sensitive)
 
 
-class DiscoveryForm(PlainForm):
+class DiscoveryForm(forms.Form):
     sample = forms.IntegerField(
         label="Tweets to read", min_value=SAMPLE_RANGE[0], max_value=SAMPLE_RANGE[1], initial=SAMPLE
     )
@@ -57,7 +50,7 @@ def _number(name: str, label: str) -> forms.IntegerField:
     return forms.IntegerField(label=label, min_value=0, max_value=LIMITS[name], initial=getattr(Recipe, name))
 
 
-class RecipeForm(PlainForm):
+class RecipeForm(forms.Form):
     concepts = _number("concepts", "Top concepts")
     frequent = _number("frequent", "Frequent entities")
     mid_frequent = _number("mid_frequent", "Mid-frequent ones")

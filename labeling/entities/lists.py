@@ -1,11 +1,11 @@
 """Read an entity list from a file, or from what someone typed."""
 
-import json
 import re
 from contextlib import suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+import orjson
 from django.core.files.uploadedfile import UploadedFile
 
 from labeling.entities.catalogue import MAX_ENTITIES, Entry
@@ -53,8 +53,8 @@ def split_names(cell: str) -> list[str]:
     """A JSON list, or names between bars, semicolons or line breaks; failing those, between commas."""
     names = re.split(r"[|;\r\n]" if re.search(r"[|;\r\n]", cell) else ",", cell)
     if cell.startswith("["):
-        with suppress(ValueError, RecursionError):
-            names = [str(name) for name in json.loads(cell)]
+        with suppress(orjson.JSONDecodeError):
+            names = [str(name) for name in orjson.loads(cell)]
     return [name.strip() for name in names if name.strip()]
 
 

@@ -8,7 +8,7 @@ from typing import Generic, NamedTuple, Protocol, TypeVar
 import ahocorasick
 
 from labeling.entities.spelling import cased_letters, fold, name_key, origins, tag_key
-from labeling.entities.words import Span, links_in, overlaps, splits_word
+from labeling.entities.words import Span, links_in, splits_word
 
 Key = TypeVar("Key", bound=Hashable)
 
@@ -51,11 +51,13 @@ class Matcher(Generic[Key]):
         if not mentions:
             return {}
         found: dict[Key, list[Span]] = {}
-        taken = links_in(text)
-        for span, owner in sorted(mentions, key=lambda mention: (mention[0][0] - mention[0][1], mention)):
-            if not overlaps(span, taken):
-                taken.append(span)
-                found.setdefault(self._keys[owner], []).append(span)
+        taken = bytearray(len(text))
+        for start, end in links_in(text):
+            taken[start:end] = b"x" * (end - start)
+        for (start, end), owner in sorted(mentions, key=lambda mention: (mention[0][0] - mention[0][1], mention)):
+            if not any(taken[start:end]):
+                taken[start:end] = b"x" * (end - start)
+                found.setdefault(self._keys[owner], []).append((start, end))
         for spans in found.values():
             spans.sort()
         return found

@@ -35,7 +35,8 @@ class _Word(NamedTuple):
 
 def tags_in(text: str) -> list[Mention]:
     links = links_in(text)
-    return [(*tag.span(), TAG_CONCEPTS[tag[0][0]]) for tag in _TAG.finditer(text) if not overlaps(tag.span(), links)]
+    tags = [tag for tag in _TAG.finditer(text) if not overlaps(tag.span(), links)]
+    return [(tag.start(), tag.end(), TAG_CONCEPTS[tag[0][0]]) for tag in tags]
 
 
 def proper_nouns(texts: Sequence[str]) -> Iterator[list[Mention]]:
@@ -56,7 +57,8 @@ def _words(text: str) -> list[_Word]:
     is_headline = sum(capitals) > HEADLINE_SHARE * len(found)
     return [
         _Word(
-            *word.span(),
+            word.start(),
+            word.end(),
             word[0].casefold(),
             capitalised and len(word[0]) > 1 and word[0].casefold() not in DATES,
             not is_headline and bool(_INSIDE_A_SENTENCE.match(text, word.start())),

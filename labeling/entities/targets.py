@@ -74,7 +74,7 @@ def _in_chunks(ids: list[int]) -> Iterator[list[int]]:
 def _insert(study: Study, mentions: Mentions, source: Import | None) -> None:
     # bulk_create spends ten times as long preparing these rows as the database does storing them.
     rows = [
-        (study.pk, tweet, entity, orjson.dumps(spans).decode(), source and source.pk)
+        (study.pk, tweet, entity, orjson.dumps(spans).decode(), source.pk if source else None)
         for (tweet, entity), spans in mentions.items()
     ]
     with connection.cursor() as cursor:
