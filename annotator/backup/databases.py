@@ -23,6 +23,7 @@ PLAIN_FIELDS = (
     | models.BooleanField
     | models.CharField
     | models.TextField
+    | models.BinaryField
     | models.ForeignKey
 )
 

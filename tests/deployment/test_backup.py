@@ -19,6 +19,7 @@ members = [add_member(study, f"annotator{n}") for n in range(3)]
 add_votes(add_target(tweets[2], "Apple"), dict(zip(members, ["positive", "negative", None])))
 add_decision(tweets[1], "mixed")
 page_client(members[0])
+SearchSlice.objects.create(source=tweets[0].source, bit=0, first=0, bits=bytes(range(255, -1, -1)))
 default_storage.save("notes/a b/é.bin", ContentFile(bytes(range(256))))
 """
 EVERYTHING = """
