@@ -1,13 +1,12 @@
 from typing import Any
 
 from django.db.models import QuerySet
-from django.shortcuts import get_object_or_404
 from drf_spectacular.utils import extend_schema
 from rest_framework import mixins, serializers, viewsets
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from labeling.accounts.links import invitation_path, reset_path, revoke
+from labeling.accounts.links import account_of, invitation_path, reset_path, revoke
 from labeling.accounts.tokens import issue_token
 from labeling.models import ApiToken, Link, Role
 from labeling.web.access import SIGNED_IN
@@ -49,7 +48,7 @@ class Links(mixins.ListModelMixin, mixins.DestroyModelMixin, StudyView):
     @extend_schema(request=None, responses={201: NewLinkSerializer})
     def reset(self, request: Request, slug: str, pk: int) -> Response:
         """Make a link with which this member sets a new password."""
-        path = reset_path(get_object_or_404(self.study.members.present(), pk=pk).user, self.member)
+        path = reset_path(account_of(self.study, pk), self.member)
         return Response({"url": request.build_absolute_uri(path)}, status=201)
 
 

@@ -6,6 +6,7 @@ from typing import Any
 
 from django.contrib.auth.models import User
 from django.db import transaction
+from django.shortcuts import get_object_or_404
 from django.urls import reverse
 from django.utils import timezone
 
@@ -45,6 +46,10 @@ def reset_path(user: User, by: Member | None) -> str:
         Event.record(by.study, by, "members", f"Made a password reset link for {user.username}.")
     Link.objects.filter(purpose=Link.Purpose.RESET, user=user).update(spent=True)
     return _issue(Link.Purpose.RESET, user=user, study=by.study if by else None, issued_by=by)
+
+
+def account_of(study: Study, member_id: int) -> User:
+    return get_object_or_404(User, memberships__in=study.members.present().filter(pk=member_id))
 
 
 def check_may_reset(manager: Member, user: User) -> None:

@@ -5,7 +5,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 
 from labeling.accounts.forms import InvitationForm, MemberForm
-from labeling.accounts.links import invitation_path, reset_path, revoke
+from labeling.accounts.links import account_of, invitation_path, reset_path, revoke
 from labeling.models import Member, Role
 from labeling.studies.members import change_member
 from labeling.web.access import POST, for_members
@@ -28,8 +28,8 @@ def invite(request: HttpRequest, member: Member) -> HttpResponse:
 
 @for_members(Role.MANAGER, POST)
 def reset(request: HttpRequest, member: Member, member_id: int) -> HttpResponse:
-    other = get_object_or_404(member.study.members.present(), pk=member_id)
-    path = reset_path(other.user, member)
+    other = account_of(member.study, member_id)
+    path = reset_path(other, member)
     return _people_page(request, member, path, f"With this link {other} sets a new password. It works once, for a day.")
 
 

@@ -70,7 +70,7 @@ def answers(request: HttpRequest, member: Member) -> HttpResponse:
 def _matching(member: Member, text: str, show: str) -> QuerySet[Card]:
     cards = finished_cards(member).filter(tweet__text__icontains=text) if text else finished_cards(member)
     if show.isdecimal() and len(show) < 19:
-        return cards.filter(Exists(member.votes.filter(question__tweet=OuterRef("tweet"), label=show)))
+        return cards.filter(Exists(member.votes.filter(question__tweet=OuterRef("tweet"), label=int(show))))
     return {"skipped": cards.filter(state=Card.State.SKIPPED), "noted": cards.exclude(note="")}.get(show, cards)
 
 

@@ -44,7 +44,7 @@ def add_demo() -> None:
     _add_tweets(study, [row["text"] for row in rows])
     entities = map(itemgetter("entity", "concept", "aliases"), _read("entities.csv"))
     add_entities(study, [Entry(name, concept, aliases.split()) for name, concept, aliases in entities], None)
-    find_targets(study, lambda *progress: None)  # type: ignore[arg-type]
+    find_targets(study, lambda *progress: None)
     study.questions.update(route=Route.RANDOM)
     _simulate_votes(study, {row["text"]: _answers(row) for row in rows}, chance)
     settle_all(study, study.questions.order_by("pk"))
@@ -52,7 +52,7 @@ def add_demo() -> None:
 
 
 def _read(name: str) -> list[dict[str, str]]:
-    with files(__package__).joinpath(name).open(encoding="utf-8", newline="") as file:
+    with files(__package__).joinpath(name).open(encoding="utf-8") as file:
         return list(csv.DictReader(file))
 
 

@@ -11,7 +11,7 @@ BASICS = ["name", "language", "overlap", "asks_tweets", "asks_targets"]
 SETTINGS = [*BASICS, "ordered_labels", "votes_on_demand", "max_votes", "random_start", "random_percent"]
 
 
-class SettingsForm(forms.ModelForm):  # type: ignore[type-arg]
+class SettingsForm(forms.ModelForm):
     class Meta:
         model = Study
         fields = SETTINGS
@@ -34,7 +34,7 @@ class SettingsForm(forms.ModelForm):  # type: ignore[type-arg]
         }
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
-        super().__init__(*args, label_suffix="", **kwargs)
+        super().__init__(*args, **kwargs)
         for name in RANGES.keys() & self.fields.keys():
             self.fields[name].widget.attrs.update(zip(("min", "max"), RANGES[name], strict=True))
 
@@ -65,7 +65,6 @@ class LabelForm(forms.Form):
 class GuidelinesForm(forms.Form):
     text = forms.CharField(
         label="Guidelines, in Markdown",
-        label_suffix="",
         widget=forms.Textarea(attrs={"rows": 28}),
         max_length=MAX_LENGTH,
         help_text="Saving publishes a new version. Each vote records the version that it was cast under.",

@@ -21,7 +21,7 @@ ERROR = {
 }
 
 
-class HashedTokenScheme(TokenScheme):  # type: ignore[no-untyped-call]
+class HashedTokenScheme(TokenScheme):
     target_class = "labeling.web.rest.HashedTokenAuthentication"
 
 

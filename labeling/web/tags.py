@@ -62,4 +62,4 @@ def percent(share: float | None, digits: int = 0) -> str:
 @register.filter
 def points(score: float | None) -> str:
     """A score between 0 and 1, out of 100."""
-    return "–" if score in (None, "") else f"{100 * score:.1f}"  # type: ignore[operator]
+    return "–" if score in (None, "") else f"{100 * score:.1f}"
