@@ -9,7 +9,6 @@ from pathlib import Path
 import ctranslate2
 import numpy as np
 from filelock import FileLock
-from safetensors import SafetensorError
 from tokenizers import Encoding, Tokenizer
 
 from learning.hub import EncoderUnavailable, Progress, fetch
@@ -69,8 +68,10 @@ def _converted(source: str, depth: float, cache: Path, progress: Progress | None
             draft.mkdir()
             try:
                 convert(source, depth, draft, progress)
-            except (KeyError, ValueError, TypeError, SafetensorError) as error:
-                raise EncoderUnavailable(f"The files of {source} are not those of a BERT model: {error!r}") from error
+            except EncoderUnavailable:
+                raise
+            except Exception as error:  # `tokenizers` raises nothing narrower for a broken file.
+                raise EncoderUnavailable(f"The files of {source} could not be converted: {error!r}") from error
             draft.rename(folder)
     return folder
 

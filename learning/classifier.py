@@ -135,7 +135,7 @@ class SentimentClassifier(ClassifierMixin, BaseEstimator):
 def split_rows(shares: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """The labelled and the unlabelled rows, shuffled so that the first of either are a random part."""
     rows = np.random.default_rng(0).permutation(len(shares))
-    is_labelled = shares.any(axis=1)[rows]
+    is_labelled = shares.sum(axis=1)[rows] > 0
     if not is_labelled.any():
         raise ValueError("There is no label to learn from.")
     return rows[is_labelled], rows[~is_labelled]

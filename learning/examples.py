@@ -20,7 +20,8 @@ class Examples:
 
     def __getitem__(self, rows: np.ndarray | Sequence[int] | slice) -> "Examples":
         numbers = np.arange(*rows.indices(len(self))) if isinstance(rows, slice) else np.asarray(rows, int)
-        part = Examples([self.texts[row] for row in numbers], None if self.vectors is None else self.vectors[numbers])
+        texts = [self.texts[row] for row in numbers.tolist()]
+        part = Examples(texts, None if self.vectors is None else self.vectors[numbers])
         part._surfaces = {language: surface[numbers] for language, surface in self._surfaces.items()}
         return part
 

@@ -1,6 +1,7 @@
 """The views of a text that the classifier weighs. Their statistics come from the pool, and need no labels."""
 
 from dataclasses import dataclass, field
+from typing import Any
 
 import numpy as np
 from scipy import linalg, sparse
@@ -8,8 +9,8 @@ from scipy import linalg, sparse
 from learning.examples import Examples
 from learning.surface import BUCKETS, LEXICON_TOTALS
 
-View = np.ndarray | sparse.csr_array
-Views = dict[str, View]
+# Dense or sparse matrices by name, each with a row for every text.
+Views = dict[str, Any]
 
 # The view through which a text takes after the labelled texts that are most like it.
 NEIGHBOURS = "neighbours"

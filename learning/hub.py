@@ -1,6 +1,7 @@
 """Which pretrained model a study uses, and where its files come from. Light enough for the web process."""
 
 import io
+import os
 from collections.abc import Callable
 from pathlib import Path
 
@@ -33,6 +34,8 @@ def fetch(source: str, filename: str, progress: Progress | None = None) -> Path:
 
 
 def _download(name: str, filename: str, progress: Progress | None) -> Path:
+    # The client reads this on import. Otherwise it tells the hub about the programs around it.
+    os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
     import huggingface_hub as hub
     from tqdm import tqdm
 

@@ -7,8 +7,8 @@ more than one fit, so every refit comes with held-out predictions.
 from collections.abc import Callable, Mapping
 
 import numpy as np
-from scipy import sparse
 from scipy.linalg import blas
+from sklearn.utils.extmath import safe_sparse_dot
 
 from learning.features import NEIGHBOURS, Views
 
@@ -56,8 +56,10 @@ class Kernels:
     def _gram(self, name: str) -> np.ndarray:
         if name not in self._grams:
             view = self.views[name]
-            product = _closeness(view, view) if name == NEIGHBOURS else view @ view.T
-            self._grams[name] = product.toarray() if sparse.issparse(product) else product
+            is_linear = name != NEIGHBOURS
+            self._grams[name] = (
+                safe_sparse_dot(view, view.T, dense_output=True) if is_linear else _closeness(view, view)
+            )
         return self._grams[name]
 
 

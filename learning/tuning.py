@@ -35,7 +35,8 @@ def starting_weights(folds: Folds) -> Weights:
 
 def choose_weights(folds: Folds) -> tuple[Weights, dict[str, float]]:
     """The weights, and by how much each step that was tested lowers the held-out log loss. A step stays if it does."""
-    weights, gains = starting_weights(folds), {}
+    weights = starting_weights(folds)
+    gains: dict[str, float] = {}
     if len(folds.shares) < MIN_LABELS:
         return weights, gains
     losses = _losses(folds, weights)

@@ -69,13 +69,14 @@ def test_new_weights_in_a_folder_give_a_new_key(bert_folder, bert_weights, tmp_p
     ("file", "content", "cause"),
     [
         ("config.json", '{"model_type": "gpt2"}', "not a BERT model"),
-        ("config.json", "{", "not those of a BERT model"),
-        ("model.safetensors", "cut short", "not those of a BERT model"),
+        ("config.json", "{", "could not be converted"),
+        ("model.safetensors", "cut short", "could not be converted"),
         ("model.safetensors", None, "has no model.safetensors"),
+        ("tokenizer.json", "{}", "could not be converted"),
     ],
 )
 def test_a_folder_that_cannot_be_run_is_refused_with_its_cause(bert_folder, tmp_path, file, content, cause):
-    (bert_folder / file).unlink()
+    (bert_folder / file).unlink(missing_ok=True)
     if content:
         (bert_folder / file).write_text(content)
     with pytest.raises(EncoderUnavailable, match=cause):
@@ -121,13 +122,16 @@ def load_from_hub(port, tmp_path):
     return subprocess.run(command, env=os.environ | settings, capture_output=True, text=True, check=False)
 
 
-def test_a_download_reports_its_progress(bert_folder, tmp_path):
+def test_a_download_reports_its_progress_and_asks_only_for_the_model(bert_folder, tmp_path, capsys):
     with ThreadingHTTPServer(("127.0.0.1", 0), partial(HubHandler, directory=bert_folder)) as hub:
         Thread(target=hub.serve_forever).start()
         result = load_from_hub(hub.server_port, tmp_path)
         hub.shutdown()
     assert result.returncode == 0, result.stderr
     assert json.loads(result.stdout.splitlines()[-1]) == [(bert_folder / "model.safetensors").stat().st_size] * 2
+    requests = [line for line in capsys.readouterr().err.splitlines() if "HTTP/" in line]
+    assert requests
+    assert all("/owner/tiny/resolve/" in line for line in requests)
 
 
 def test_without_a_network_the_error_names_the_model_and_nothing_is_retried(tmp_path):
