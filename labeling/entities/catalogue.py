@@ -84,6 +84,9 @@ def _claim(directory: Directory, name: str) -> Entity:
     if entity is None:
         entity = Entity(study=directory.study, name=name, case_sensitive=[name] if is_short_capitals(name) else [])
         directory.register(entity)
+    elif not entity.matched and is_short_capitals(name) and name_key(name) == name_key(entity.name):
+        # A file of labels wrote it "us", which must not be searched for.
+        entity.name, entity.case_sensitive = name, [*entity.case_sensitive, name]
     return entity
 
 

@@ -9,6 +9,7 @@ from labeling.entities.commands import entities
 from labeling.entities.directory import Directory
 from labeling.entities.lists import read_entries
 from labeling.errors import Refusal
+from labeling.intake.commands import import_
 from labeling.models import Entity, Question, Vote
 from tests.builders import add_tweets, add_votes, api_client, page_client, run_jobs
 
@@ -82,6 +83,20 @@ def test_an_entity_from_a_file_of_labels_is_matched_only_once_it_is_listed(study
     assert mentions(study) == []
     assert listed(Entry("Lady Gaga", "Person")) == [entity]
     assert mentions(study) == [("lady_gaga", ["Lady Gaga"])]
+
+
+def test_short_capitals_stay_case_sensitive_though_a_file_wrote_them_in_lower_case(study, listed):
+    add_tweets(study, ["the US told us"])
+    Directory(study).resolve("us")
+    listed("US")
+    assert mentions(study) == [("US", ["US"])]
+
+
+def test_tweets_imported_after_the_list_arrive_with_their_targets(study, listed, tmp_path):
+    listed("Obama")
+    (tmp_path / "tweets.csv").write_text("id,text\n1,👍🏽 &amp; #obama\n", encoding="utf-8")
+    CliRunner().invoke(import_, ["demo", str(tmp_path / "tweets.csv")])
+    assert mentions(study) == [("Obama", ["obama"])]
 
 
 def test_a_new_entity_opens_on_a_tweet_that_is_already_started(study, annotators, listed):
