@@ -122,10 +122,5 @@ class _Loader:
                 f"A spreadsheet has rounded ids in {table.name}, so {rounded:,} rows got an id made from their text. "
                 "To keep the real ids, export the original again with the id column as text."
             )
-        if table.encoding and not (self.choices.encoding or table.encoding.lower().startswith("utf")):
-            self.report.notes.append(
-                f"{table.name} is not UTF-8, and was taken to be {table.encoding}. "
-                "If its accents look wrong, undo the import and name the encoding."
-            )
         if len(table.sheets) > 1 and not self.choices.sheet:
             self.report.notes.append(f"Of the sheets in {table.name}, only “{table.sheets[0]}” was read.")

@@ -121,6 +121,7 @@ def test_columns_of_a_file_without_a_header_go_by_number(read):
     [
         "id,text\n1,Привет, как дела\n".encode("cp1251"),
         "id,text\n1,It’s a café\n".encode("mac_roman"),
+        "id,text\n1,It’s a café\n".encode("cp1252"),
         "id,text\n1,Olé\n".encode() + b"2,caf\xe9\n",
     ],
 )

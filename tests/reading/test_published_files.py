@@ -10,7 +10,6 @@ from labeling.reading.records import LeftOut
     [
         ("sanders-full-corpus.csv", 5113, []),
         ("testdata.manual.2009.06.14.csv", 498, []),
-        ("twitter4242.txt", 4240, []),
         ("twitter-2014sarcasm-A.tsv", 86, []),
         ("api-v1.json", 25, []),
         ("api-v2-pages.jsonl", 100, []),
@@ -28,7 +27,8 @@ def test_a_published_file_reads_as_it_is(read_path, data_dir, name, tweets, left
 
 
 def test_ss_tweet_has_the_label_counts_of_the_sts_gold_paper(read_path, data_dir):
-    rows = read_path(data_dir / "as-published/twitter4242.txt")
+    rows = read_path(data_dir / "as-published/twitter4242.txt", encoding="windows-1252")
+    assert len({row.id for row in rows}) == 4240
     assert Counter(row.label for row in rows) == {"negative": 1037, "neutral": 1953, "positive": 1252}
 
 
