@@ -7,8 +7,8 @@ from django.contrib.auth.models import User
 from django.test import Client
 from rest_framework.test import APIClient
 
-from annotator.worker import load_job_kinds
 from labeling.accounts.tokens import issue_token
+from labeling.jobs.kinds import load_job_kinds
 from labeling.jobs.running import run_queued
 from labeling.models import Decision, Entity, Import, Job, Question, Route, Tweet, Vote
 from labeling.queue.settling import settle

@@ -45,6 +45,14 @@ def scratch_files(settings, tmp_path):
     settings.MEDIA_ROOT = tmp_path / "files"
 
 
+@pytest.fixture(autouse=True)
+def no_pulse_inside_a_transaction(request, monkeypatch):
+    """A job's heartbeat has a connection of its own, which cannot see what such a test has not committed."""
+    is_transactional = request.node.get_closest_marker("django_db") or "transactional_db" in request.fixturenames
+    if "db" in request.fixturenames and not is_transactional:
+        monkeypatch.setattr("labeling.jobs.pulse.HEARTBEAT_SECONDS", 3600)
+
+
 @pytest.fixture
 def study(db):
     return create_study("demo", None)
