@@ -18,6 +18,7 @@ import click
 import httpx
 import psutil
 
+from benchmarks.suite.tools import local_client
 from learning.evaluation import f1
 from tests.installation import Installation, wait_for
 
@@ -52,17 +53,17 @@ def load(goldfinch: Installation, columns: list[str], rows: Iterable[dict[str, s
 
 def client(goldfinch: Installation) -> httpx.Client:
     token = goldfinch.run("token", "study", "manager", "--role", "manager").stdout.strip()
-    headers = {"Authorization": f"Token {token}"}
-    return httpx.Client(base_url=f"{goldfinch.url}/api/studies/study/", headers=headers, timeout=60, trust_env=False)
+    api = local_client(f"{goldfinch.url}/api/studies/study/")
+    api.headers["Authorization"] = f"Token {token}"
+    return api
 
 
-def answer(api: httpx.Client, labels: dict[str, str]) -> float:
-    """Answer the next card, and return how long the answer took."""
-    card = api.post("next/").raise_for_status().json()
+def answer(api: httpx.Client, labels: dict[str, str], pause: float = 0.05) -> float:
+    """Answer the next card after a pause, and return how long the answer took."""
+    card = api.post("next/").json()
+    time.sleep(pause)
     began = time.perf_counter()
-    api.post(
-        "answers/", json={"card": card["card"], "label": labels.get(card["tweet"]["id"], "neutral")}
-    ).raise_for_status()
+    api.post("answers/", json={"card": card["card"], "label": labels.get(card["tweet"]["id"], "neutral")})
     return time.perf_counter() - began
 
 
@@ -130,8 +131,7 @@ def loop(cards: int, pause: float) -> None:
         goldfinch.serve()
         with client(goldfinch) as api:
             for _ in range(cards):
-                answer(api, labels)
-                time.sleep(pause)
+                answer(api, labels, pause)
             train(api)
             model, shares = api.get("model/").json(), api.get("shares/").json()["tweet"]["labels"]
         goldfinch.stop()
@@ -175,7 +175,6 @@ def refit(tweets: int) -> None:
             for _ in range(100):
                 api.post("runs/")  # Keeps a run waiting, so that the worker never rests.
                 waits.append(answer(api, {}))
-                time.sleep(0.05)
             busy = statistics.median(waits)
             click.echo(
                 f"An answer: {1000 * alone:.1f} ms alone, {1000 * busy:.1f} ms during training ({busy / alone:.2f}x)"

@@ -7,6 +7,7 @@ import numpy as np
 from sklearn.base import clone
 
 from labeling.errors import Refusal
+from learning.examples import Examples, as_examples
 from learning.folds import assign_folds
 from learning.methods import METHODS, MethodUnavailable
 from learning.methods.base import TextClassifier
@@ -48,8 +49,8 @@ class PaperLearner:
                 probabilities[unseen] = 1 / votes.shape[1]
         return probabilities
 
-    def predict_proba(self, texts: Sequence[str]) -> np.ndarray:
-        return self.method.predict_proba(texts)
+    def predict_proba(self, examples: Examples | Sequence[str]) -> np.ndarray:
+        return self.method.predict_proba(as_examples(examples).texts)
 
     def decide(self, probabilities: np.ndarray) -> np.ndarray:
         return probabilities.argmax(axis=1)

@@ -13,7 +13,6 @@ from labeling.reading.duplicates import group_of
 from labeling.training.encoders import load_encoder
 from labeling.training.fitting import load_model
 from labeling.training.levels import Level
-from labeling.training.paper_learner import PaperLearner
 from labeling.training.passages import Passages, embed, examples_from
 from labeling.training.runs import labels_of, require_model
 from learning.encoder import Encoder
@@ -39,20 +38,18 @@ class Predictor:
         self.encoder = _encoder_of(run, progress) if run.scores[level]["uses_encoder"] else None
         self.model = load_model(run, level)
 
-    def read(self, passages: Passages) -> Examples:
-        """Each distinct text is embedded once."""
-        if self.encoder is None:
-            return examples_from(self.level, passages, None)
-        row_of = {passage: row for row, passage in enumerate(dict.fromkeys(passages))}
-        vectors = embed(self.level, list(row_of), self.encoder)
-        return examples_from(self.level, passages, vectors[[row_of[passage] for passage in passages]])
+    def stream(self, passages: Passages, progress: Progress) -> Iterator[Prediction]:
+        for start in range(0, len(passages), BATCH):
+            progress(f"Predicting {self.level}s", start, len(passages))
+            batch = passages[start : start + BATCH]
+            distinct = list(dict.fromkeys(batch))
+            vectors = embed(self.level, distinct, self.encoder) if self.encoder else None
+            found = dict(zip(distinct, self.predict(examples_from(self.level, distinct, vectors)), strict=True))
+            yield from (found[passage] for passage in batch)
 
     def predict(self, examples: Examples) -> list[Prediction]:
-        model = self.model
-        probabilities = (
-            model.predict_proba(examples.texts) if isinstance(model, PaperLearner) else model.predict_proba(examples)
-        )
-        chosen = model.decide(probabilities).tolist()
+        probabilities = self.model.predict_proba(examples)
+        chosen = self.model.decide(probabilities).tolist()
         return [
             Prediction(self.names[label], row[label], dict(zip(self.names, row, strict=True)))
             for label, row in zip(chosen, np.round(probabilities.astype(float), 4).tolist(), strict=True)
@@ -77,21 +74,11 @@ def predict_passages(study: Study, passages: Passages, progress: Progress) -> tu
     """A prediction for each text or Target, in order. Any refusal comes before the first of them."""
     levels = [Level.TARGET if isinstance(passage, Target) else Level.TWEET for passage in passages]
     run = require_model(study, set(levels))
-    predictors = {level: Predictor(run, level, progress) for level in set(levels)}
-
-    def predictions() -> Iterator[Prediction]:
-        for start in range(0, len(passages), BATCH):
-            progress("Predicting", start, len(passages))
-            rows = range(start, min(start + BATCH, len(passages)))
-            found: dict[int, Prediction] = {}
-            for level, predictor in predictors.items():
-                if own := [row for row in rows if levels[row] == level]:
-                    found |= dict(
-                        zip(own, predictor.predict(predictor.read([passages[row] for row in own])), strict=True)
-                    )
-            yield from (found[row] for row in rows)
-
-    return run, predictions()
+    streams = {}
+    for level in set(levels):
+        own = [passage for passage, its_level in zip(passages, levels, strict=True) if its_level == level]
+        streams[level] = Predictor(run, level, progress).stream(own, progress)
+    return run, (next(streams[level]) for level in levels)
 
 
 def answer(study: Study, asker: Member | None, texts: list[dict[str, Any]], progress: Progress) -> dict[str, Any]:
@@ -105,9 +92,8 @@ def answer(study: Study, asker: Member | None, texts: list[dict[str, Any]], prog
 def _reveal_own_tweets(member: Member, texts: list[str]) -> int:
     """Whoever has the model's opinion on the text of one of the study's tweets no longer labels that tweet."""
     study = member.study
-    tweet_ids = list(
-        Tweet.objects.included(study).filter(group__in={*map(group_of, texts)}).values_list("pk", flat=True)
-    )
+    same = Tweet.objects.included(study).filter(group__in={group_of(text) for text in texts})
+    tweet_ids = list(same.values_list("pk", flat=True))
     for start in range(0, len(tweet_ids), BATCH):
         batch = tweet_ids[start : start + BATCH]
         with study.locked():

@@ -7,6 +7,7 @@ import pytest
 from click.testing import CliRunner
 
 from labeling.errors import Refusal
+from labeling.intake.commands import import_
 from labeling.training import commands
 from tests.builders import add_decision, add_target, add_tweets
 from tests.installation import wait_for
@@ -68,6 +69,15 @@ def test_predict_answers_for_the_target_where_the_file_has_one(study, tweets, tm
 def test_predict_without_a_file_trains_if_it_must_and_covers_the_study(study, tweets):
     add_tweets(study, 2)
     assert len(invoke(commands.predict, "demo").stdout.splitlines()) == 1 + 152
+
+
+def test_importing_the_predictions_makes_no_gold_of_them(study, run, tmp_path):
+    path = tmp_path / "predictions.csv"
+    path.write_bytes(invoke(commands.predict, "demo").stdout_bytes)
+
+    invoke(import_, "demo", path)
+
+    assert (study.tweets.count(), study.decisions.count(), study.votes.count()) == (150, 60, 0)
 
 
 def test_shares_trains_first(tweets):
