@@ -95,4 +95,4 @@ def _learning(watch: Stopwatch) -> None:
     watch.write("POST", "predictions/export/", json={"stop_labelling": True})
     watch.write("POST", "comparisons/", data={"methods": ["lexicon"]}, files={"unused": ("", b"")})
     watch.write("DELETE", f"comparisons/{_listed(watch, 'comparisons/')[0]}/")
-    watch.write("PUT", "learner/", json={"learner": "svm"})
+    watch.write("PUT", "learner/", json={"learner": "default"})
