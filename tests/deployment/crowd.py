@@ -23,7 +23,8 @@ roles = {{"manager": "manager", **{{f"annotator{{n}}": "annotator" for n in rang
 members = [join(study, User.objects.create(username=name), role, None) for name, role in roles.items()]
 print(json.dumps({{member.name: issue_token(member.user, "tests")[1] for member in members}}))
 """
-STORED_VOTES = "Vote.objects.filter(study__slug='demo').values_list('member__name', 'question__tweet__external_id', 'label__name', 'kind')"
+VOTE_FIELDS = ("member__name", "question__tweet__external_id", "label__name", "kind")
+STORED_VOTES = f"Vote.objects.filter(study__slug='demo').values_list(*{VOTE_FIELDS})"
 
 
 def set_up_study(installation, tweets, annotators):
