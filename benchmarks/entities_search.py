@@ -34,7 +34,14 @@ def measure() -> None:
     ]
     filters = [
         *(f"entity={entity}", "label=positive", "label=mixed", f"entity={entity}&label=negative&q=hate", "differs=1"),
-        *("route=picked", "state=disputed", "state=open", f"annotator={manager.pk}&disagree=1", f"copies={last.pk}"),
+        *(
+            "route=picked",
+            f"source={last.source_id}",
+            "state=disputed",
+            "state=open",
+            f"annotator={manager.pk}&disagree=1",
+            f"copies={last.pk}",
+        ),
     ]
     queries = [*(f"q={words}" for words in searches), *filters]
     pages = [*(f"tweets/?{query}" for query in queries), f"tweets/{last.pk}/", "entities/", f"entities/{entity}/"]

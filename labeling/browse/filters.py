@@ -3,13 +3,13 @@
 from collections.abc import Iterator
 from typing import Any
 
-from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.db.models import Exists, F, OuterRef, Q, QuerySet
 from django.db.models.functions import Abs
 from django.db.models.lookups import Exact, GreaterThan
 from django.http import QueryDict
 from rest_framework import serializers
 
-from labeling.browse.labels import FINISHED, LABELLED_STATES, gold_label, tweets_gold_label
+from labeling.browse.labels import FINISHED, gold_label, tweets_gold_label
 from labeling.browse.search import search_condition
 from labeling.errors import Refusal
 from labeling.models import Decision, Question, Route, Study, Vote
@@ -76,7 +76,8 @@ def tweet_conditions(study: Study, filters: Filters) -> Iterator[Q]:
     if "ids" in filters:
         yield Q(pk__in=filters["ids"].split(","))
     if "source" in filters:
-        yield Q(source=filters["source"])
+        # The sum keeps SQLite from fetching and sorting the whole import through its index.
+        yield Q(Exact(F("source") + 0, filters["source"]))
     if "copies" in filters:
         yield Q(group__in=list(study.tweets.filter(pk=filters["copies"]).values_list("group", flat=True)))
     if "sample" in filters:
@@ -113,7 +114,8 @@ def _states(filters: Filters) -> list[str]:
     if "state" in filters:
         return [filters["state"]]
     if filters.keys() & TELLING:
-        return list(LABELLED_STATES)
+        votes_differ = "disagree" in filters or len(set(filters.get("label", []))) > 1
+        return [State.DISPUTED, State.DISMISSED, State.DECIDED, *([] if votes_differ else [State.AGREED])]
     unvoted = [State.WAITING] if filters.keys() & ON_QUESTIONS - {"level", "entity"} else []
     return [state for state in State if state not in (State.EXCLUDED, *unvoted)]
 

@@ -13,7 +13,6 @@ State = Question.State
 
 # Nobody is being asked these. A decision does not stop a question that was asked from collecting its votes.
 FINISHED = Q(complete=True) | Q(state=State.DECIDED, route__in=["", Route.IMPORTED])
-LABELLED_STATES = [State.AGREED, State.DISPUTED, State.DISMISSED, State.DECIDED]
 
 
 def gold_label() -> Case:

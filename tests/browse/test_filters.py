@@ -37,6 +37,8 @@ def test_each_filter_finds_its_tweets_in_a_small_and_a_large_study(
         f"q=id:{tweets['decided'].external_id}": "decided",
         f"ids={tweets['open'].pk},{tweets['waiting'].pk}": "open waiting",
         f"copies={tweets['open'].pk}": "open",
+        f"source={tweets['open'].source_id}&q=obama": "agreed disputed open",
+        "source=0": "",
         "sample=1": "agreed disputed open decided",
         "route=imported": "decided",
         "state=waiting": "waiting",

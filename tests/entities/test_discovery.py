@@ -45,10 +45,14 @@ def test_tags_join_into_names():
     assert join_tags(words) == [(0, 3, "Person"), (4, 5, "Person"), (8, 9, "Person"), (10, 11, "Place")]
 
 
+# The job outlasts a heartbeat, whose connection must see its row.
+@pytest.mark.django_db(transaction=True)
 def test_the_model_tells_people_from_places(study, settings):
     settings.ENTITY_MODEL = ""
     add_tweets(study, TEXTS)
-    result = json.loads(CliRunner().invoke(discover, ["demo", "--json", "--accept", "1"]).stdout)
+    result = json.loads(
+        CliRunner().invoke(discover, ["demo", "--json", "--accept", "1"], catch_exceptions=False).stdout
+    )
     concepts = {row["entity"]: row["concept"] for row in result["proposals"]}
     assert (result["note"], concepts["New York"], concepts["Merkel"]) == ("", "Place", "Person")
     assert Entity.objects.get().targets.count() == 3
