@@ -10,7 +10,7 @@ from learning.classifier import SentimentClassifier
 from learning.examples import Examples
 from learning.features import ANCHOR_SCORES
 
-SHORTLIST = 10_000
+SHORTLIST = 4000
 # A label with a smaller share than this is treated as if it had this share.
 RARE = 0.1
 # The cosine between two texts' word n-grams from which they count as one.
@@ -66,7 +66,7 @@ def select_batch(
         if (wordings[:count] @ wordings[count] >= NEAR_DUPLICATE).any():
             continue
         likeness = np.clip(meanings[:count] @ meanings[count], 0, 1)
-        left = float(worth[row] * (1 - likeness.max(initial=0) ** 2))
+        left = float(worth[row] * np.prod(1 - likeness**2))
         # Worth only ever falls, so a row that still leads once it is brought up to date is the best one.
         if heap and left < -heap[0][0] - 1e-6:
             heapq.heappush(heap, (-left, tiebreak, row))

@@ -17,7 +17,7 @@ from learning.selection import next_batch
 
 # The model is refitted after this many labels, or once they have grown by this part if that is later.
 MIN_BATCH = 25
-BATCH_PART = 0.2
+BATCH_PART = 0.15
 
 
 @dataclass(frozen=True)
