@@ -19,6 +19,8 @@ Json = dict[str, Any]
 
 # While the F1's interval is wider than this, a flat curve is no reason to stop labelling.
 NOISY_INTERVAL = 0.1
+# Each point of the curve costs a fit, so past this many labels the run's own score is the only further point.
+CURVE_LABELS = 3000
 
 
 def describe(study: Study, fitted: Fitted, labels: Sequence[Label]) -> tuple[Json, Json]:
@@ -55,8 +57,11 @@ def describe_learning(fitted: Fitted, scores: Json, previous: Json | None) -> Js
     if previous:
         curve = [(point["labels"], point["f1"]) for point in previous["curve"]]
     else:
-        examples = fitted.examples[: len(labelled)]
-        curve = list(learning_curve(model, examples, labelled.votes, labelled.groups, labelled.scored))
+        rows = np.sort(np.random.default_rng(0).permutation(len(labelled))[:CURVE_LABELS])
+        part = (fitted.examples[rows], labelled.votes[rows], labelled.groups[rows], labelled.scored[rows])
+        curve = list(learning_curve(model, *part))
+        if len(rows) < len(labelled):
+            curve.append((len(labelled), scores["f1"]))
     gain = gain_from_doubling(curve)
     if gain is not None and gain < WORTHWHILE_GAIN and scores["high"] - scores["low"] > NOISY_INTERVAL:
         gain = None

@@ -6,7 +6,7 @@ from django.utils import timezone
 
 from labeling.errors import Refusal
 from labeling.models import Question, Route, Study, Tweet, Vote
-from labeling.training import choosing, tasks
+from labeling.training import choosing, figures, tasks
 from labeling.training.runs import latest_summary
 from tests.builders import add_decision, add_target, add_tweets, add_votes, api_client, page_client, run_jobs
 from tests.training.texts import CUES, decide, made_up, train, truth
@@ -75,6 +75,14 @@ def test_model_selection_waits_for_a_quarter_more_labels(study, tweets, run):
     assert train(study).workings["tweet"]["recipe"]["labels"] == 60
     decide(tweets[70:80])
     assert train(study).workings["tweet"]["recipe"]["labels"] == 80
+
+
+def test_a_long_curve_is_drawn_from_a_part_and_ends_at_the_runs_score(study, tweets, monkeypatch):
+    monkeypatch.setattr(figures, "CURVE_LABELS", 40)
+    run = train(study)
+    *earlier, last = run.figures["tweet"]["curve"]
+    assert [point["labels"] for point in earlier] == [10, 20, 40]
+    assert last == {"labels": 60, "f1": run.scores["tweet"]["f1"]}
 
 
 def test_only_the_random_sample_is_scored(study, tweets):
