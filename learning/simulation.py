@@ -76,7 +76,7 @@ class Replay:
         if not all(turns):
             model = self.train(served, order, model)
             open_rows = _unserved(order, served)
-            doubtful = open_rows[next_batch(model, self.pool[open_rows], turns.count(False), rng)].tolist()
+            doubtful = open_rows[next_batch(model, self.pool[open_rows], len(turns), rng)].tolist()
         random_route = (row for row in order.tolist() if row not in taken)
         uncertain_route = (row for row in doubtful + order.tolist() if row not in taken)
         for is_random in turns:
