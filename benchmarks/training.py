@@ -192,13 +192,15 @@ def workers(tweets: int) -> None:
             load(goldfinch, ["id", "text", "label"], [*rows[:1], *(row | {"label": ""} for row in rows[1:])])
             goldfinch.serve(command="web")
             with client(goldfinch) as api:
-                for queue in ["general", *["learning"] * count]:
-                    goldfinch.start("worker", "--queue", queue)
+                goldfinch.start("worker", "--queue", "general")
+                team = [goldfinch.start("worker", "--queue", "learning") for _ in range(count)]
                 wait_for(lambda: api.get("model/embedding/").json()["chunks"], 600)
                 began = time.perf_counter()
                 wait_for(lambda: not api.get("model/embedding/").json()["is_embedding"], 3600)
                 seconds = time.perf_counter() - began
+                split = " + ".join(f"{processor_seconds(worker):.0f}" for worker in team)
         click.echo(f"{count} worker(s): {len(rows):,} tweets in {seconds:.1f} s, {len(rows) / seconds:.0f} a second")
+        click.echo(f"Processor time, with start-up: {split} s")
 
 
 if __name__ == "__main__":
