@@ -29,7 +29,7 @@ THREADS = {Queue.GENERAL: 3, Queue.LEARNING: 1}
 NICENESS = 10
 HAND_BACK_SECONDS = 3
 IDLE_SECONDS = 20
-SPARE_BYTES = 30 * 2**20
+SPARE_BYTES = 15 * 2**20
 
 
 @click.command()
@@ -108,6 +108,7 @@ def _give_memory_back() -> NoReturn:
     limit = process.memory_info().rss + SPARE_BYTES
     active = threading.Event()
     signals.task_postrun.connect(lambda **_: active.set(), weak=False)
+    active.wait()  # One that has run no job has nothing to give back.
     while active.wait(IDLE_SECONDS) or PULSES or process.memory_info().rss < limit:
         active.clear()
     # A message that arrives at this very moment is lost, and sent again when the new process starts.
