@@ -19,11 +19,10 @@ def add_target(member: Member, card: Card, start: int, end: int, entity: str) ->
     target = mark_target(member.study, card.tweet, start, end, entity)
     if target.pk in card.question_ids:
         return
-    if card.kind == Card.Kind.REGULAR:
-        if target.pk not in slots.questions_offered(member, card.tweet_id, any_pass=True):
-            raise Conflict(f'"{target.entity}" is already a target here, and does not need your answer on this card.')
-        # A finished card holds no lease: its revised answer takes a slot, or the target comes on a new card.
-        if card.state == Card.State.OPEN:
-            slots.claim(member, target.pk, card.leased_until)
+    if target.pk not in slots.questions_offered(member, card.tweet_id, any_pass=True):
+        raise Conflict(f'"{target.entity}" is already a target here, and does not need your answer on this card.')
+    # A finished card holds no lease: its revised answer takes a slot, or the target comes on a new card.
+    if card.state == Card.State.OPEN:
+        slots.claim(member, target.pk, card.leased_until)
     card.question_ids.append(target.pk)
     card.save(update_fields=["question_ids"])

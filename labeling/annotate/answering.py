@@ -31,7 +31,7 @@ class Answer:
 def record_answer(member: Member, card: Card, answer: Answer) -> bool:
     """Write the answer, or nothing if it is refused or is a repeat. Returns whether a vote was kept as surplus."""
     questions = questions_on([card])
-    labels = {} if answer.skip else _labels_given(Scheme(member.study), questions, answer)
+    labels = {} if answer.skip else _labels_given(Scheme(member.study), card, questions, answer)
     ballot = _Ballot(member, card, answer, list(dict.fromkeys(questions.values())))
     changed = {question: label for question, label in labels.items() if ballot.would_change(question, label)}
     state = Card.State.SKIPPED if answer.skip else Card.State.ANSWERED
@@ -44,8 +44,12 @@ def record_answer(member: Member, card: Card, answer: Answer) -> bool:
     return any(vote.kind == Vote.Kind.SURPLUS for vote in ballot.votes.values())
 
 
-def _labels_given(scheme: Scheme, questions: dict[int, Question], answer: Answer) -> dict[Question, Label | None]:
-    if strays := answer.targets.keys() - {str(pk) for pk, question in questions.items() if question.entity_id}:
+def _labels_given(
+    scheme: Scheme, card: Card, questions: dict[int, Question], answer: Answer
+) -> dict[Question, Label | None]:
+    # Undoing an import can delete a target that was dealt. The card's other answers still count.
+    dealt = {str(pk) for pk in card.question_ids if pk not in questions or questions[pk].entity_id}
+    if strays := answer.targets.keys() - dealt:
         raise Refusal(f"Target {min(strays)} is not on this card.")
     labels = {}
     for pk, question in questions.items():
@@ -128,10 +132,12 @@ class _Ballot:
         )
 
     def _take_place(self, question: Question) -> str:
-        if self.card.kind != Card.Kind.REGULAR:
-            return Vote.Kind(self.card.kind)
-        filled = self.member.is_labelling and slots.fill(self.member, question.pk)
-        return Vote.Kind.COUNTED if filled else Vote.Kind.SURPLUS
+        is_regular = self.card.kind == Card.Kind.REGULAR
+        # A target that was added to a practice card or a check is a question like any other.
+        may_count = self.member.is_labelling and (is_regular or question.state != Question.State.DECIDED)
+        if may_count and slots.fill(self.member, question.pk):
+            return Vote.Kind.COUNTED
+        return Vote.Kind.SURPLUS if is_regular else Vote.Kind(self.card.kind)
 
     def _check_unlocked(self, questions: list[Question]) -> None:
         if questions and locked_questions(self.member, questions):

@@ -8,6 +8,7 @@ from labeling.models import Abstention, Decision, Member, Question, Slot
 from labeling.models.prepared import prepared
 from labeling.queue import slots
 from labeling.queue.settling import CHUNK, settle
+from labeling.queue.tasks import refresh_queue
 
 REVEALED = Abstention.Reason.REVEALED
 
@@ -39,6 +40,7 @@ def reveal_every_tweet(member: Member) -> None:
         member.unblinded_through = member.study.tweets.aggregate(last=Max("pk"))["last"] or 0
         member.save(update_fields=["unblinded_through"])
         slots.release(Slot.objects.filter(study=member.study, member=member, free_from__isnull=False))
+    refresh_queue(member.study, unfinished_only=True)
 
 
 def locked_questions(member: Member, questions: Collection[Question]) -> set[int]:

@@ -9,10 +9,11 @@ from labeling.errors import Forbidden, Refusal
 from labeling.models import Card, Member, Question, Tweet
 from labeling.models.prepared import prepared
 from labeling.queue import slots
+from labeling.queue.blindness import locked_questions
 from labeling.queue.checks import decided_questions, quality_card_due
-from labeling.queue.starting import start_next_tweet
+from labeling.queue.starting import start_next_tweet, start_out_of_turn
 
-# In a pass over targets alone, tweets without one are started for the others. This bounds that search.
+# In a pass over targets alone, tweets without one are started for the others. After this many, it looks ahead.
 MAX_STARTS = 50
 BOOKMARK_STEP = timedelta(seconds=1)
 
@@ -56,11 +57,19 @@ def _cards_still_held(member: Member) -> list[Card]:
     question_ids = [pk for card in cards for pk in card.question_ids]
     held = set(slots.questions_held(member.pk, question_ids))
     for card in cards:
-        if card.tweet.excluded or (card.kind == Card.Kind.REGULAR and not held.issuperset(card.question_ids)):
+        if card.tweet.excluded or not _is_answerable(member, card, held):
             _lapse(member, card)
         elif card.leased_until < timezone.now() + slots.LEASE / 2:
             _renew(member, card)
     return [card for card in cards if card.state == Card.State.OPEN]
+
+
+def _is_answerable(member: Member, card: Card, held: set[int]) -> bool:
+    if card.kind == Card.Kind.REGULAR:
+        return held.issuperset(card.question_ids)
+    # Practice and checks hold no slots that a reveal or an exclusion could take away.
+    questions = list(Question.objects.included(member.study).filter(pk__in=card.question_ids))
+    return len(questions) == len(card.question_ids) and not locked_questions(member, questions)
 
 
 def _lapse(member: Member, card: Card) -> None:
@@ -116,7 +125,8 @@ def _new_tweet(member: Member) -> int | None:
             return None
         if slots.questions_offered(member, tweet.pk):
             return tweet.pk
-    return None
+    tweet = start_out_of_turn(member)
+    return tweet.pk if tweet and slots.questions_offered(member, tweet.pk) else None
 
 
 def _could_answer_a_new_tweet(member: Member) -> bool:

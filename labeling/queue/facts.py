@@ -13,6 +13,7 @@ from labeling.models.prepared import prepared
 @dataclass
 class Facts:
     id: int
+    tweet_id: int
     entity_id: int | None
     route: str
     on_demand: bool
@@ -49,16 +50,16 @@ def facts_about(question_ids: Collection[int]) -> Iterable[Facts]:
 
 
 @prepared
-def team_of(study: int) -> QuerySet[Member, int]:
-    return Member.objects.labelling().filter(study=study).values_list("pk", flat=True)
+def team_of(study: int) -> QuerySet[Member, tuple[int, int]]:
+    return Member.objects.labelling().filter(study=study).values_list("pk", "unblinded_through")
 
 
 @prepared
 def _questions(ids: Collection[int]) -> QuerySet[Question, Any]:
     is_example = Subquery(Decision.objects.standing().filter(question=OuterRef("pk")).values("is_example"))
     return Question.objects.filter(pk__in=ids).values_list(
-        *("pk", "entity_id", "route", "on_demand", "closed", "tweet__in_sample", is_example, "state", "complete"),
-        *("excluded", "tweet__excluded", "entity__excluded"),
+        *("pk", "tweet_id", "entity_id", "route", "on_demand", "closed", "tweet__in_sample", is_example),
+        *("state", "complete", "excluded", "tweet__excluded", "entity__excluded"),
     )
 
 

@@ -26,7 +26,7 @@ def line_up_uncertain(study: Study, tweet_ids: Sequence[int], run: int) -> None:
     """Replace the previous run's choices with this run's, most wanted first."""
     with study.locked():
         study.lineup.filter(route=Route.UNCERTAIN).delete()
-        free = Tweet.objects.eligible(study).filter(pk__in=tweet_ids, started=False, lineup=None)
+        free = Tweet.objects.visible(study).eligible(study).filter(pk__in=tweet_ids, started=False, lineup=None)
         still_free = set(free.values_list("pk", flat=True))
         Lineup.objects.bulk_create(
             Lineup(study=study, tweet_id=pk, route=Route.UNCERTAIN, run=run) for pk in tweet_ids if pk in still_free

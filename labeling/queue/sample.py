@@ -26,8 +26,10 @@ def reach_next_tweet(study: Study) -> Tweet | None:
         order = (source.pk, source.reached, bool(study.draw))
         tweet = next(iter(_first_unasked(*order, study.asks_tweets, study.asks_targets)), None)
         place = tweet.position if tweet else END
-        _move_on(source.pk, place, _join_sample(*order, place, tweet and tweet.pk))
-        if study.votes_on_demand:
+        joined = _join_sample(*order, place, tweet and tweet.pk)
+        _move_on(source.pk, place, joined)
+        if joined > (tweet is not None and not tweet.in_sample):
+            # Others joined on the way, and those asked on demand now need the full overlap.
             passed = _ahead(*order).filter(position__lte=place, started=True)
             settle_all(study, Question.objects.filter(tweet__in=passed, on_demand=True))
         if tweet:

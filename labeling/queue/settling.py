@@ -22,7 +22,7 @@ CHUNK = 500
 
 def settle(study: Study, question_ids: Collection[int]) -> None:
     """Settle a few hundred questions at most, inside `study.locked()`."""
-    team = set(team_of(study.pk))
+    team = team_of(study.pk)
     changed: dict[tuple[str, bool], list[int]] = defaultdict(list)
     new_slots: list[Slot] = []
     spare_slots: list[int] = []
@@ -30,7 +30,8 @@ def settle(study: Study, question_ids: Collection[int]) -> None:
         missing = _missing_votes(study, question)
         wanted = missing if _is_being_asked(study, question) else 0
         complete = question.closed or question.imported_votes > 0 or missing == 0
-        standing = (_state(question, complete, stuck=wanted > 0 and team <= question.barred), complete)
+        stuck = wanted > 0 and all(pk in question.barred or question.tweet_id <= seen for pk, seen in team)
+        standing = (_state(question, complete, stuck), complete)
         if standing != (question.state, question.complete):
             changed[standing].append(question.id)
         spare_slots += question.open_slots[wanted:]
@@ -73,7 +74,8 @@ def _state(question: Facts, complete: bool, stuck: bool) -> str:
         return State.EXCLUDED
     if question.is_example is not None:
         return State.DECIDED
-    if not complete:
+    # An imported question is not asked, so it waits for nothing when its votes are set aside.
+    if not complete and question.route != Route.IMPORTED:
         return State.STUCK if stuck else State.OPEN if question.route else State.WAITING
     if not question.labels:
         return State.CLOSED

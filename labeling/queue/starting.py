@@ -5,7 +5,7 @@ from typing import Any
 
 from django.db.models import F, QuerySet
 
-from labeling.models import Lineup, Question, Route, Study, Tweet
+from labeling.models import Lineup, Member, Question, Route, Study, Tweet
 from labeling.models.prepared import Update, prepared, prepared_update
 from labeling.queue.sample import has_unasked_question, reach_next_tweet, rewind
 from labeling.queue.settling import settle
@@ -28,6 +28,18 @@ def start_next_tweet(study: Study) -> Tweet | None:
     return _start(study, lined_up.tweet, lined_up.route, lined_up.run)
 
 
+def start_out_of_turn(member: Member) -> Tweet | None:
+    """The next tweet in the random order that has a question for this member. It joins the sample only in its turn."""
+    study = member.study
+    unasked = has_unasked_question(
+        study.asks_tweets and member.current_pass != Member.Pass.TARGETS,
+        study.asks_targets and member.current_pass != Member.Pass.TWEETS,
+    )
+    tweets = Tweet.objects.eligible(study).filter(unasked, started=False, pk__gt=member.unblinded_through)
+    tweet = tweets.filter(source__in=study.imports.finished()).order_by("source", "position").first()
+    return tweet and _start(study, tweet, Route.RANDOM, None)
+
+
 def ask(study: Study, tweet: Tweet, route: str | None = None, run: int | None = None) -> None:
     """Open a started tweet's unasked questions, inside `study.locked()`. Only a pick opens imported ones."""
     route = route or (Route.RANDOM if tweet.route == Route.IMPORTED else tweet.route)
@@ -47,8 +59,8 @@ def ask(study: Study, tweet: Tweet, route: str | None = None, run: int | None = 
 
 def catch_up(study: Study) -> None:
     """Bring the queue up to date after many tweets or targets came or went, or the draw changed."""
-    behind = study.tweets.filter(has_unasked_question(study.asks_tweets, study.asks_targets), started=True)
-    tweets = list(behind.filter(excluded=False).only("route", "in_sample", "study"))
+    unasked = has_unasked_question(study.asks_tweets, study.asks_targets)
+    tweets = list(Tweet.objects.included(study).filter(unasked, started=True).only("route", "in_sample", "study"))
     for start in range(0, len(tweets), TWEETS_PER_TRANSACTION):
         with study.locked():
             for tweet in tweets[start : start + TWEETS_PER_TRANSACTION]:

@@ -7,6 +7,7 @@ from labeling.intake.tasks import start_undo
 from labeling.models import Decision, Entity, Import, Label, LeftOutRow, Member, Question, Slot, Tweet, Vote
 from labeling.queue.starting import start_next_tweet
 from tests.builders import add_votes, run_jobs
+from tests.labelling import Labeller
 
 TWEETS = "id,text\n1,I like Acme\n2,Rain\n"
 VOTES = "id,text,target,annotator,label\n1,I like Acme,Acme,first,angry\n2,Rain,,first,neg\n3,Sun,,second,pos\n4,,,,\n"
@@ -83,3 +84,13 @@ def test_a_copy_is_served_once_its_original_is_undone(load, study, manager):
     load("id,text\n3,RT @a: Rain\n")
     undo(source, manager)
     assert start_next_tweet(study).external_id == "3"
+
+
+def test_an_answer_is_taken_although_an_undo_removed_a_target_from_its_card(load, manager):
+    load("id,text\n1,I like Acme\n")
+    source = load("id,text,target\n1,I like Acme,Acme\n")
+    labeller = Labeller(manager)
+    card = labeller.next()
+    undo(source, manager)
+    labeller.answer(card)
+    assert (len(card["targets"]), Vote.objects.counted().get().question.entity) == (1, None)

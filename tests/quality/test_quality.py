@@ -4,6 +4,7 @@ from scipy.stats import binomtest
 from labeling.agreement.headline import current_headline
 from labeling.models import Question, Vote
 from labeling.quality.results import Score
+from labeling.queue.blindness import reveal
 from labeling.studies.lifecycle import change_study
 from tests.builders import add_decision, add_member, add_tweets, api_client, page_client
 from tests.labelling import Labeller
@@ -112,3 +113,21 @@ def test_the_random_sample_keeps_its_fixed_overlap_under_votes_on_demand(study, 
 def test_a_scores_interval_is_wilsons(right, answered):
     expected = binomtest(right, answered).proportion_ci(method="wilson")
     assert Score(right, answered).interval == pytest.approx(tuple(expected), abs=1e-9)
+
+
+def test_a_practice_card_whose_answer_the_member_has_seen_meanwhile_is_taken_back(study, manager):
+    seen, other = add_known(study, ["positive", "negative"])
+    change_study(study, manager, practice_cards=1)
+    labeller = Labeller(manager)
+    assert labeller.next()["tweet"]["text"] == seen.tweet.text
+    reveal(manager, [seen.pk])
+    assert labeller.next()["tweet"]["text"] == other.tweet.text
+
+
+def test_the_vote_on_a_target_added_to_a_practice_card_counts(study, manager):
+    add_known(study, ["positive"])
+    change_study(study, manager, practice_cards=1)
+    labeller = Labeller(manager)
+    card = labeller.post(f"cards/{labeller.next()['card']}/targets/", {"start": 0, "end": 5}).json()
+    labeller.answer(card)
+    assert dict(Vote.objects.values_list("question__entity__name", "kind")) == {None: "practice", "tweet": "counted"}

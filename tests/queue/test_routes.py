@@ -1,6 +1,8 @@
 from collections import Counter
 
-from labeling.models import Question, Route, Slot, Tweet, Vote
+from labeling.models import Import, Member, Question, Route, Slot, Tweet, Vote
+from labeling.queue.blindness import reveal_every_tweet
+from labeling.queue.dealing import MAX_STARTS, change_pass
 from labeling.queue.lineup import line_up_uncertain, pick
 from labeling.queue.starting import catch_up
 from labeling.studies.lifecycle import change_study
@@ -160,3 +162,45 @@ def test_votes_set_aside_are_asked_for_again_and_can_come_back(study, annotators
     change_member(annotators[0], manager, set_aside=False)
     assert (Vote.objects.counted().count(), Question.objects.get().state) == (1, "agreed")
     assert Labeller(annotators[1]).next() is None
+
+
+def test_a_pass_over_rare_targets_does_not_end_early(study, annotators):
+    tweets = in_random_order(add_tweets(study, MAX_STARTS + 10))
+    add_target(tweets[-1], "number")
+    change_pass(annotators[0], Member.Pass.TARGETS)
+    assert Labeller(annotators[0]).next()["tweet"]["text"] == tweets[-1].text
+    assert not Tweet.objects.get(pk=tweets[-1].pk).in_sample
+
+
+def test_a_question_on_demand_is_topped_up_in_the_sample_after_the_setting_is_turned_off(study, annotators):
+    change_study(study, None, votes_on_demand=True, random_start=0)
+    first, last = in_random_order(add_tweets(study, 2))
+    pick(study, [first.pk])
+    Labeller(annotators[0]).next()
+    change_study(study, None, votes_on_demand=False)
+    assert Labeller(annotators[0]).next(ahead=1)["tweet"]["text"] == last.text
+    assert Slot.objects.filter(question__tweet=first).count() == 3
+
+
+def test_a_question_left_only_to_someone_who_holds_the_predictions_is_stuck(study, annotators):
+    add_tweets(study, 1)
+    for member in annotators[:2]:
+        Labeller(member).work()
+    reveal_every_tweet(annotators[2])
+    assert Question.objects.get().state == "stuck"
+
+
+def test_an_imported_question_whose_votes_are_all_set_aside_does_not_wait_for_more(study, manager):
+    imported = Member.objects.create(study=study, name="first")
+    add_votes(add_tweets(study, 1)[0], {imported: "positive"}, Route.IMPORTED)
+    change_member(imported, manager, set_aside=True)
+    assert Question.objects.get().state == "closed"
+    change_member(imported, manager, set_aside=False)
+    assert Question.objects.get().state == "agreed"
+
+
+def test_a_run_cannot_line_up_tweets_of_an_import_that_is_being_undone(study, annotators):
+    (tweet,) = add_tweets(study, 1)
+    study.imports.update(state=Import.State.UNDOING)
+    line_up_uncertain(study, [tweet.pk], run=1)
+    assert Labeller(annotators[0]).next() is None
