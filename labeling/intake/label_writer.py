@@ -137,11 +137,17 @@ def _reason(row: Row) -> str:
     return "" if row.cells.get("reached", "decision") == "decision" else _GOLD_FROM_VOTES
 
 
-def drop_gold_that_has_its_votes(source: Import) -> None:
-    """Gold that came from votes stands as a decision only where the study lacks those votes."""
+def drop_gold_that_has_its_votes(source: Import) -> int:
+    """Gold that came from votes stands as a decision only where the study lacks those votes.
+
+    Returns how many rows thereby brought nothing new.
+    """
     has_votes = Exists(Vote.objects.filter(question=OuterRef("question")))
-    for ids in id_chunks(source.decisions.filter(has_votes, reason=_GOLD_FROM_VOTES)):
+    needless = source.decisions.filter(has_votes, reason=_GOLD_FROM_VOTES)
+    already_there = needless.exclude(question__source=source).count()
+    for ids in id_chunks(needless):
         Decision.objects.filter(pk__in=among(ids)).delete()
+    return already_there
 
 
 def _leave_out(chunk: Chunk, place: int, reason: str) -> None:

@@ -52,7 +52,7 @@ def load(source: Import, files: list[Path], progress: Progress, *, is_new_study:
         report = Report(restored=True, already_there=pkgutil.resolve_name(RESTORE)(source, folder, progress))
     else:
         report = _Loader(source, progress, is_new_study).load(files)
-        drop_gold_that_has_its_votes(source)
+        report.already_there += drop_gold_that_has_its_votes(source)
         progress("Grouping duplicates")
         join_cut_texts(source)
         find_targets(source.study, progress, source)

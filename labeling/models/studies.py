@@ -8,11 +8,10 @@ from django.db.models import F
 from django.utils import timezone
 
 from labeling.models.prepared import Update, prepared_update
+from labeling.reading.labels import NOT_THIS_ENTITY
 from learning.routes import RANDOM_PERCENT, RANDOM_START
 
 __all__ = ["NOT_THIS_ENTITY", "Guidelines", "Label", "Polarity", "Snapshot", "Study"]
-
-NOT_THIS_ENTITY = "not-this-entity"
 
 
 def new_seed() -> int:

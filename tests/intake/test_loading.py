@@ -179,6 +179,7 @@ def test_exported_gold_is_a_decision_only_without_its_votes(study, write):
     votes = write("tweet_id,annotator,label,counted\n1,a,pos,true\n3,a,pos,true\n2,a,pos,false\n", "votes.csv")
     assert counts(import_paths("demo", [votes, gold], Choices()), "votes", "skipped") == [2, 1]
     assert list(Question.objects.order_by("pk").values_list("state", flat=True)) == ["agreed", "decided", "decided"]
+    assert counts(import_paths("demo", [gold], Choices()), "decisions", "already_there") == [0, 3]
 
 
 def test_files_beside_an_export_are_not_silently_ignored(study, write, tmp_path):
