@@ -496,6 +496,18 @@ class Migration(migrations.Migration):
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
                 ("reason", models.TextField(db_default="")),
                 ("is_example", models.BooleanField(db_default=False)),
+                (
+                    "cleared_flag",
+                    models.CharField(
+                        choices=[
+                            ("noted", "An annotator left a note"),
+                            ("doubted", "The model doubts it"),
+                            ("sent", "Sent to review"),
+                        ],
+                        db_default="",
+                        max_length=8,
+                    ),
+                ),
                 ("decided_at", models.DateTimeField(default=django.utils.timezone.now)),
                 ("undone_at", models.DateTimeField(null=True)),
                 (

@@ -72,6 +72,8 @@ class Decision(models.Model):
     member = models.ForeignKey(Member, models.RESTRICT, null=True, related_name="decisions")
     reason = models.TextField(db_default="")
     is_example = models.BooleanField(db_default=False)
+    # Given back to the question when the decision is undone.
+    cleared_flag = models.CharField(max_length=8, choices=Question.Flag, db_default="")
     source = models.ForeignKey(Import, models.CASCADE, null=True, related_name="decisions")
     decided_at = models.DateTimeField(default=timezone.now)
     undone_at = models.DateTimeField(null=True)

@@ -58,6 +58,6 @@ def counts(vote: Vote) -> bool:
 
 
 def _collects_votes(question: Question) -> bool:
-    if question.state == State.DECIDED:
-        return question.slots.filter(free_from__isnull=False).exists()
-    return question.state in (State.WAITING, State.OPEN)
+    if question.state in (State.WAITING, State.OPEN):
+        return True
+    return question.state != State.STUCK and question.slots.filter(free_from__isnull=False).exists()

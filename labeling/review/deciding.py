@@ -41,6 +41,7 @@ def decide(member: Member, question: Question, label: str, reason: str = "", rep
                 member=member,
                 reason=reason,
                 decided_at=now,
+                cleared_flag=Question.objects.values_list("flag", flat=True).get(pk=question.pk),
                 is_example=bool(old and old.is_example),
             )
             _clear_flag(question)
@@ -48,13 +49,14 @@ def decide(member: Member, question: Question, label: str, reason: str = "", rep
 
 
 def undo(member: Member, question: Question) -> None:
-    """Take the decision back, and restore the one that it replaced."""
+    """Take the decision back, and restore the one that it replaced and the flag that it cleared."""
     with _change(member, question, "Undid the decision on"):
         decision = _required_decision(question)
         if decision.member_id is None:
             raise Refusal("This label came with an import, so there is nothing to go back to. Decide another instead.")
         question.decisions.filter(pk=decision.pk).update(undone_at=timezone.now())
         question.decisions.filter(undone_at=decision.decided_at).update(undone_at=None)
+        Question.objects.filter(pk=question.pk, flag="").update(flag=decision.cleared_flag)
 
 
 def make_example(member: Member, question: Question) -> None:

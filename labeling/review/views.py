@@ -1,3 +1,4 @@
+from itertools import chain, repeat
 from typing import Any
 from urllib.parse import urlencode
 
@@ -13,6 +14,9 @@ from labeling.review.queues import ReviewQueue, neighbour, queue_sizes, waiting_
 from labeling.studies.scheme import Scheme
 from labeling.web.access import POST, for_members
 from labeling.web.forms import cleaned
+
+# Digits first, then the letters that the page does not use for anything else.
+LABEL_KEYS = "1234567890qwtyiopasghlzbnm"
 
 
 class Place:
@@ -62,7 +66,7 @@ def question(request: HttpRequest, member: Member, question_id: int) -> HttpResp
         "case": case,
         "question": case.question,
         "sides": _sides(case),
-        "labels": Scheme(member.study).offered,
+        "keyed_labels": zip(chain(LABEL_KEYS, repeat("")), Scheme(member.study).offered, strict=False),
         "others": others.select_related("entity").order_by("pk"),
         "max_reason": MAX_REASON,
     }

@@ -1,9 +1,13 @@
+import re
+
 import pytest
 
 from labeling.agreement.headline import current_headline
-from labeling.models import Abstention, Decision, Question, Vote
+from labeling.models import Abstention, Decision, Member, Question, Route, Vote
+from labeling.queue.lineup import pick
 from labeling.review.flags import send_to_review
 from labeling.studies.lifecycle import change_study
+from labeling.studies.scheme import add_label
 from tests.builders import add_decision, add_member, add_target, add_tweets, add_votes, api_client, page_client
 from tests.labelling import Labeller
 
@@ -192,3 +196,30 @@ def test_deciding_on_the_page_moves_on_and_comes_round_to_what_was_passed(disput
     shown = client.post(f"{PAGE}{disputed[2].pk}/decision/?queue=disputed", {"label": "mixed"}, follow=True)
     assert shown.context["question"] == disputed[0]
     assert "Undo that" in shown.text
+
+
+def test_undoing_a_decision_brings_back_the_flag_that_it_cleared(unfinished, api):
+    post(api, unfinished, "decision", label="mixed")
+    post(api, unfinished, "decision", label="other")
+    post(api, unfinished, "undo")
+    assert queue(api, "flagged") == []
+    post(api, unfinished, "undo")
+    assert queue(api, "flagged") == [unfinished.pk]
+
+
+def test_imported_votes_stay_hidden_while_a_manager_has_asked_for_more(study, reviewer, api):
+    (tweet,) = add_tweets(study, 1)
+    question = add_votes(tweet, {Member.objects.create(study=study, name="first"): "mixed"}, Route.IMPORTED)
+    pick(study, [tweet.pk])
+    card = Labeller(reviewer).next()
+    assert api.get(f"{API}{question.pk}/").json()["hidden"]
+    assert Labeller(reviewer).next() == card
+
+
+def test_labels_past_the_ninth_have_keys_of_their_own(study, disputed, reviewer):
+    for number in range(25):
+        add_label(study, f"extra {number}", None)
+    page = page_client(reviewer).get(f"{PAGE}{disputed[0].pk}/?queue=disputed").text
+    keys = re.findall(r'data-key="(.)"', page)
+    assert len(keys) == len(set(keys))
+    assert 'value="extra 20" data-key=' in page and 'value="extra 24">' in page
