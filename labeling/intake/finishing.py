@@ -16,6 +16,8 @@ def show(source: Import, report: Report) -> None:
     """One short transaction makes all its rows visible."""
     if not report.restored and (report.votes or report.decisions):
         _mark_labelled(source, {source.pk})
+    # New questions were written with a state that knows nothing of what a manager has excluded.
+    settle_all(source.study, source.questions.filter(Q(tweet__excluded=True) | Q(entity__excluded=True)))
     with source.study.locked():
         source.state, source.report = Import.State.DONE, asdict(report)
         source.size = report.tweets - report.copies

@@ -186,3 +186,11 @@ def test_files_beside_an_export_are_not_silently_ignored(study, write, tmp_path)
     (tmp_path / "export").mkdir()
     with pytest.raises(Refusal, match="restored by itself"):
         import_paths("demo", [write("{}", "export/study.json").parent, write(VOTES)], Choices())
+
+
+def test_labels_for_an_excluded_tweet_or_entity_stay_out_of_gold(study, load):
+    load("id,text\n1,I like Acme\n2,Rain\n")
+    study.tweets.filter(external_id="2").update(excluded=True)
+    study.entities.create(name="Acme", excluded=True)
+    load("id,text,target,label\n1,I like Acme,Acme,pos\n2,Rain,,neg\n")
+    assert list(Question.objects.values_list("state", flat=True)) == ["excluded", "excluded"]
