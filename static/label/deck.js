@@ -1,5 +1,7 @@
 // The cards in the browser: those answered, the one on screen, and those leased ahead.
 
+const BLANK = { label: null, targets: {}, note: "" };
+
 export function questionsOf(card) {
   return [...(card.ask_tweet ? [null] : []), ...card.targets];
 }
@@ -45,13 +47,18 @@ export class Deck {
     if (!this.card) this.showNext();
   }
 
+  // The card on screen may have been answered in another tab, or gone to a colleague. A begun answer is kept.
+  dropUnlessAmong(cards) {
+    if (!this.card || this.isRevisit || JSON.stringify(this.draft) !== JSON.stringify(BLANK)) return;
+    if (!cards.some((card) => card.card === this.card.card)) this.show(null);
+  }
+
   show(card, step = 0) {
     if (this.card && !this.isRevisit) this.#drafts.set(this.card.card, this.draft);
     this.card = card;
     this.step = step;
     this.shownAt = performance.now();
-    const blank = { label: null, targets: {}, note: "" };
-    this.draft = card && structuredClone(card.answer ?? this.#drafts.get(card.card) ?? blank);
+    this.draft = card && structuredClone(card.answer ?? this.#drafts.get(card.card) ?? BLANK);
   }
 
   showNext() {

@@ -14,6 +14,7 @@ export class Outbox {
     const stored = Object.keys(localStorage).filter((key) => key.startsWith(prefix));
     const entries = stored.map((key) => JSON.parse(localStorage.getItem(key))).sort((a, b) => a.at - b.at);
     for (const entry of entries) this.#entries.set(entry.card.card, entry);
+    addEventListener("storage", (event) => this.#follow(event));
   }
 
   get entries() {
@@ -65,6 +66,16 @@ export class Outbox {
         }
       }
     }
+  }
+
+  // Another tab has saved or changed an answer that this one holds too, and the old one must not be sent after it.
+  #follow({ key, newValue }) {
+    const entry = this.entries.find(({ card }) => this.prefix + card.card === key);
+    if (!entry) return;
+    if (newValue) this.#entries.set(entry.card.card, JSON.parse(newValue));
+    else this.#entries.delete(entry.card.card);
+    if (!this.waiting.length) this.trouble = "";
+    this.onChange();
   }
 
   #keep(entry) {

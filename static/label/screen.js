@@ -11,6 +11,8 @@ const AHEAD = 3;
 export class Screen {
   picker = null;
   #dealt = false;
+  // A key pressed while a new target is on its way is meant for that target, which is not on the card yet.
+  #adding = false;
 
   constructor(setup) {
     this.setup = setup;
@@ -29,7 +31,12 @@ export class Screen {
   async refresh() {
     this.draw();
     await this.outbox.flush();
-    await this.#telling(async () => this.#deal(await this.call("POST", `hand/?ahead=${AHEAD}`)));
+    const shown = this.deck.card;
+    await this.#telling(async () => {
+      const cards = await this.call("POST", `hand/?ahead=${AHEAD}`);
+      if (this.deck.card === shown && !this.picker) this.deck.dropUnlessAmong(cards);
+      this.#deal(cards);
+    });
   }
 
   draw() {
@@ -43,7 +50,7 @@ export class Screen {
   }
 
   get #canAnswer() {
-    return this.deck.card && !this.deck.card.locked && !this.picker;
+    return this.deck.card && !this.deck.card.locked && !this.picker && !this.#adding;
   }
 
   label(name) {
@@ -103,11 +110,13 @@ export class Screen {
   async addTarget() {
     const [card, range] = [this.deck.card, this.picker.range];
     this.picker = null;
+    this.#adding = true;
     await this.outbox.flush();
     await this.#telling(async () => {
       card.targets = (await this.call("POST", `cards/${card.card}/targets/`, range)).targets;
       if (this.deck.card === card) this.deck.step = Math.max(this.deck.firstOpenStep, 0);
     });
+    this.#adding = false;
   }
 
   async choosePass(questions) {

@@ -62,7 +62,7 @@ def test_a_tweet_with_two_targets_takes_three_keys_and_each_question_is_announce
 def test_a_key_pressed_three_times_or_held_down_answers_one_card(open_screen, key):
     page = open_screen(["first", "second", "third", "fourth"])
     page.evaluate(
-        "key => [1, 2, 3].forEach(() => document.body.dispatchEvent(new KeyboardEvent('keydown', {key, bubbles: true})))",
+        "key => [1, 2, 3].map(() => document.body.dispatchEvent(new KeyboardEvent('keydown', {key, bubbles: true})))",
         key,
     )
     expect(page.locator("#tweet")).to_have_text("second")
@@ -178,3 +178,46 @@ def test_a_practice_card_is_followed_by_the_decided_answer(open_screen, study):
     expect(page.locator("#feedback")).to_be_hidden()
     expect(page.locator("#tweet")).to_have_text("for real")
     assert votes() == []
+
+
+def second_tab(page):
+    tab = page.context.new_page()
+    tab.route("**/answers/?ahead=*", lambda route: route.abort())
+    tab.goto(page.url)
+    expect(tab.locator("#tweet")).to_be_visible()
+    return tab
+
+
+def test_a_key_pressed_while_a_new_target_is_on_its_way_answers_nothing_else(open_screen):
+    page, delayed = open_screen(["Acme rocks", "second"]), []
+    page.route("**/targets/", lambda route: delayed.append(route))
+    press(page, "a", "Enter", "3")
+    press(page)
+    delayed[0].continue_()
+    expect(page.locator("#trail")).to_contain_text("Acme")
+    press(page, "2", "3")
+    expect(page.locator("#tweet")).to_have_text("second")
+    wait_until_saved(page)
+    assert sorted(votes(), key=str) == [("Acme", "positive"), (None, "neutral")]
+
+
+def test_coming_back_to_a_tab_passes_over_the_card_that_was_answered_in_another(open_screen):
+    page = open_screen(["first", "second"])
+    tab = second_tab(page)
+    press(page, "1")
+    wait_until_saved(page)
+    tab.evaluate("document.dispatchEvent(new Event('visibilitychange'))")
+    expect(tab.locator("#tweet")).to_have_text("second")
+
+
+def test_a_second_tab_does_not_send_an_answer_that_the_first_has_since_changed(open_screen):
+    page = open_screen(["first", "second"])
+    page.route("**/answers/?ahead=*", lambda route: route.abort())
+    press(page, "1")
+    tab = second_tab(page)
+    press(page, "u", "3")
+    page.unroute("**/answers/?ahead=*")
+    wait_until_saved(page)
+    tab.unroute("**/answers/?ahead=*")
+    wait_until_saved(tab)
+    assert votes() == [(None, "positive")]
