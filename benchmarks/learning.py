@@ -47,12 +47,20 @@ def queue() -> Rows:
 
 
 def parts() -> Rows:
-    """F1 with random labels, over 5 seeds: what the unlabelled pool and the encoder add, and the calibration error."""
-    yield ["set", "labels", "default", "without the pool", "without the encoder", "calibration error"]
+    """F1 with random labels, over 5 seeds: what the unlabelled pool and the encoder add."""
+    yield ["set", "labels", "default", "without the pool", "without the encoder"]
     for name in SETS:
         for budget in (113, 567):
-            *scores, error = np.mean([_parts(data_set(name), budget, seed) for seed in range(SEEDS)], axis=0)
-            yield [name, budget, *(f"{score:.1f}" for score in scores), f"{error:.3f}"]
+            scores = np.mean([_parts(data_set(name), budget, seed) for seed in range(SEEDS)], axis=0)
+            yield [name, budget, *(f"{score:.1f}" for score in scores)]
+
+
+def calibration() -> Rows:
+    """The calibration error with 567 random labels, over 5 seeds."""
+    yield ["set", "on the rest of the pool", "on the test files"]
+    for name in SETS:
+        errors = np.mean([_calibration_errors(data_set(name), seed) for seed in range(SEEDS)], axis=0)
+        yield [name, *(f"{error:.3f}" for error in errors)]
 
 
 def targets() -> Rows:
@@ -109,8 +117,13 @@ def _parts(data: DataSet, budget: int, seed: int) -> list[float]:
     texts = data.pool[:]
     texts.vectors = None
     no_encoder = SentimentClassifier(data.polarities, data.language).fit(texts, known)
-    error = np.mean([calibration_error(truth, default.predict_proba(test)) for test, truth in data.tests])
-    return [*map(_replay(data).score, (default, no_pool, no_encoder)), error]
+    return [_replay(data).score(model) for model in (default, no_pool, no_encoder)]
+
+
+def _calibration_errors(data: DataSet, seed: int) -> tuple[float, float]:
+    model, rest = _fit(data, 567, seed), _order(data, seed)[567:]
+    on_tests = np.mean([calibration_error(truth, model.predict_proba(test)) for test, truth in data.tests])
+    return calibration_error(data.labels[rest], model.predict_proba(data.pool[rest])), on_tests
 
 
 def _coverage(truth: np.ndarray, probabilities: np.ndarray, size: int, use_model: bool) -> tuple[float, float]:
@@ -127,7 +140,9 @@ def _mean_and_error(values: np.ndarray) -> str:
     return f"{values.mean():+.2f} ± {values.std(ddof=1) / np.sqrt(len(values)):.2f}"
 
 
-PARTS: dict[str, Callable[[], Rows]] = {part.__name__: part for part in (table, queue, parts, targets, shares, speed)}
+PARTS: dict[str, Callable[[], Rows]] = {
+    part.__name__: part for part in (table, queue, parts, calibration, targets, shares, speed)
+}
 
 
 @click.command()

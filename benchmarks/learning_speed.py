@@ -19,7 +19,7 @@ from learning.scheme import UNLABELLED
 from learning.selection import next_batch
 
 LABELS = 2000
-BLOCK = 100_000
+CANDIDATES = 100_000
 
 
 def speed() -> Iterable[Sequence[object]]:
@@ -29,16 +29,18 @@ def speed() -> Iterable[Sequence[object]]:
         texts = [row["text"] for row in read_rows(name, "train")[:1000]]
         encoder_for(language).embed(texts[:1])
         yield [f"embed {name}", f"{len(texts) / _seconds(encoder_for(language).embed, texts):.0f} tweets/s"]
+    rng = np.random.default_rng(0)
     with threadpool_limits(1), TemporaryDirectory() as folder:
-        model, candidates, path = _fit(None), _repeated(BLOCK), Path(folder, "model.npz")
+        model, candidates, path = _fit(None), _repeated(CANDIDATES), Path(folder, "model.npz")
         yield ["fit with model selection, 2,000 labels", f"{_seconds(_fit, None):.1f} s"]
         yield ["refit, 2,000 labels", f"{_seconds(_fit, model.recipe_):.1f} s"]
-        yield ["re-rank 100,000", f"{_seconds(next_batch, model, candidates, 200, np.random.default_rng(0)):.1f} s"]
+        yield ["re-rank 100,000", f"{_seconds(next_batch, model, candidates, 100, rng):.1f} s"]
         model.save(path)
         yield ["load a model", f"{1000 * _seconds(SentimentClassifier.load, path):.0f} ms"]
-        with ProcessPoolExecutor(1, get_context("spawn")) as process:
-            seconds, peak = process.submit(_predict_million, path).result()
-        yield ["predict 1,000,000", f"{seconds:.0f} s, {peak / 1024:.0f} MB at most, with the encoder loaded"]
+        yield ["predict 100,000", f"{_seconds(model.predict_proba, candidates):.0f} s"]
+    with ProcessPoolExecutor(1, get_context("spawn")) as process:
+        seconds, peak = process.submit(_fit_everything).result()
+    yield ["fit on 11,274 labels, with the encoder loaded", f"{seconds:.0f} s, {peak / 1024:.0f} MB at most"]
 
 
 def _seconds(work: Callable[..., object], *arguments: object) -> float:
@@ -59,8 +61,8 @@ def _fit(recipe: Recipe | None) -> SentimentClassifier:
     return SentimentClassifier(data.polarities, recipe=recipe).fit(_repeated(len(known)), known)
 
 
-def _predict_million(path: Path) -> tuple[float, int]:
-    model, block = SentimentClassifier.load(path), _repeated(BLOCK)
+def _fit_everything() -> tuple[float, int]:
+    data = data_set("semeval")
     with threadpool_limits(1):
-        seconds = sum(_seconds(model.predict_proba, block) for _ in range(1_000_000 // BLOCK))
+        seconds = _seconds(SentimentClassifier(data.polarities).fit, data.pool, data.labels)
     return seconds, resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
