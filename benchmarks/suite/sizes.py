@@ -97,11 +97,12 @@ class Timings:
         self._command(setting, "backup {0}/backup.zip")
 
     def _catch_up(self, setting: Setting) -> None:
-        """Let the workers compute the figures that pages show."""
+        """Let the workers compute the figures and the search index that pages use."""
         installation = setting.installation
         self.servers[setting.title]["`serve` until it is ready"] = duration(seconds_for(installation.serve))
         with closing(_manager(installation)) as client:
             client.get(f"{API}gold/")
+            client.get(f"{API}tweets/?q=brandak")
             client.post(f"{API}statistics/", json={})
             wait_for(lambda: not _has_active_jobs(client), PATIENCE_SECONDS)
         installation.stop()
