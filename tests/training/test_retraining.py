@@ -5,8 +5,8 @@ import pytest
 from django.utils import timezone
 
 from labeling.errors import Refusal
-from labeling.models import Question, Route, Study, Tweet, Vote
-from labeling.training import choosing, figures, tasks
+from labeling.models import Route, Study, Tweet, Vote
+from labeling.training import figures, tasks
 from labeling.training.runs import latest_summary
 from tests.builders import add_decision, add_target, add_tweets, add_votes, api_client, page_client, run_jobs
 from tests.training.texts import CUES, decide, made_up, train, truth
@@ -125,20 +125,20 @@ def test_a_study_of_targets_alone_lines_up_by_its_target_model(study):
     assert set(lined_up(study)) == {tweet.pk for tweet in tweets[30:35]}
 
 
-def test_a_doubtful_target_puts_its_clear_tweet_in_line(study, tweets, monkeypatch):
-    monkeypatch.setattr(choosing, "LINEUP_SIZE", 3)
-    (clear,) = add_tweets(study, ["love love great wonderful. Acme"])
+def test_a_doubtful_target_puts_its_clear_tweet_first_in_line(study):
+    labelled = add_tweets(study, made_up(27))
+    decide(labelled)
+    add_tweets(study, ["love great wonderful", "hate awful broken"])
     train(study)
-    assert clear.pk not in lined_up(study)
+    _, clearest = lined_up(study)
 
-    for tweet in tweets[:60]:
-        if truth(tweet.text) != "neutral":
-            add_decision(add_target(tweet, tweet.text.split()[1]), truth(tweet.text))
-    add_target(clear, "Acme")
+    for tweet in labelled:
+        add_decision(add_target(tweet, "Acme"), "positive")
+        add_decision(add_target(tweet, "Initech"), "negative")
+    add_target(Tweet.objects.get(pk=clearest), "Globex")
     train(study)
 
-    assert clear.pk in lined_up(study)
-    assert Question.objects.get(tweet=clear).state == Question.State.WAITING
+    assert lined_up(study)[0] == clearest
 
 
 def test_old_runs_keep_their_scores_and_lose_their_files(study, tweets, settings):
