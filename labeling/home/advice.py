@@ -34,7 +34,7 @@ def next_steps(member: Member, progress: Progress, team: int, verdict: str) -> I
         yield Step("agreement", "See where people differ", "Agreement is low. Clearer guidelines help most when early.")
     if progress.disputed >= ENOUGH_TO_REVIEW or (progress.disputed and not progress.under_way):
         yield Step("review", "Review disputes", "Unanimous gold leaves out each disputed question until it is decided.")
-    if not is_labelled and member.is_labelling:
+    if progress.tweets and not is_labelled and member.is_labelling:
         yield Step("label", "Label tweets", "One key for each answer. Agreement and the model follow as votes arrive.")
     if progress.finished:
         yield Step("gold", "Export gold", "Download what is finished, or freeze it as a numbered release.")
