@@ -60,6 +60,8 @@ def load(source: Import, files: list[Path], progress: Progress, *, is_new_study:
     report.targets = source.questions.exclude(entity=None).count()
     report.votes, report.decisions = source.votes.count(), source.decisions.count()
     report.skipped = source.left_out.count()
+    if report.tweets and source.study.draw and not report.restored:
+        report.notes.append("The new tweets are outside the draw, and are served only once it is redrawn or cleared.")
     return report
 
 

@@ -13,6 +13,7 @@ from labeling.jobs.kinds import Progress
 from labeling.models import Card, Decision, Entity, Import, Label, Lineup, Member, Question, Route, Slot, Tweet, Vote
 from labeling.queue.settling import CHUNK, settle
 from labeling.queue.starting import catch_up
+from labeling.studies.scheme import MIN_LABELS
 
 
 def check_undoable(source: Import) -> None:
@@ -80,8 +81,11 @@ def _remove_names(source: Import) -> None:
     with source.study.locked():
         Entity.objects.filter(pk__in=among(source.made.get("entities", [])), targets=None).delete()
         Member.objects.filter(pk__in=among(source.made.get("members", [])), votes=None, decisions=None).delete()
-        for label in Label.objects.filter(pk__in=source.made.get("labels", [])):
-            with suppress(RestrictedError):
-                label.delete()
+        labels = source.made.get("labels", [])
+        # A restored export's labels may have replaced the study's own.
+        if source.study.labels.filter(retired=False).exclude(pk__in=labels).count() >= MIN_LABELS:
+            for label in Label.objects.filter(pk__in=labels):
+                with suppress(RestrictedError):
+                    label.delete()
         source.made = {}
         source.save(update_fields=["made"])

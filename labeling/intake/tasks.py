@@ -4,6 +4,7 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
+from labeling.entities.drawing import clear_draw
 from labeling.errors import Conflict, Refusal
 from labeling.intake import finishing, removal, uploads
 from labeling.intake.bulk import room_for_bulk_work
@@ -73,6 +74,8 @@ def undo_import(job: Job, progress: Progress) -> None:
     source = _source_of(job)
     removal.hide(source)
     removal.remove_rows(source, progress)
+    if job.study.draw and not job.study.tweets.filter(drawn=True).exists():
+        clear_draw(job.study, job.created_by)
     Event.record(job.study, job.created_by, "imports", f"Undid the import of {source.name}.")
     source.delete()
 

@@ -10,7 +10,7 @@ from labeling.models import NOT_THIS_ENTITY, Decision, Event, Label, Member, Pas
 from labeling.models.prepared import prepared
 
 DEFAULT_LABELS = ("negative", "neutral", "positive", "mixed", "other")
-MAX_LABELS = 30
+MIN_LABELS, MAX_LABELS = 2, 30
 MAX_NAME_LENGTH = 60
 
 POLARITY_WORDS = {
@@ -58,8 +58,8 @@ class Scheme:
 
 def check_names(names: Iterable[str]) -> None:
     names = list(names)
-    if not 2 <= len(names) <= MAX_LABELS:
-        raise Refusal(f"A study needs between 2 and {MAX_LABELS} labels.")
+    if not MIN_LABELS <= len(names) <= MAX_LABELS:
+        raise Refusal(f"A study needs between {MIN_LABELS} and {MAX_LABELS} labels.")
     keys = [label_key(name) for name in names]
     for name, key in zip(names, keys, strict=True):
         if not key or len(name) > MAX_NAME_LENGTH:

@@ -171,7 +171,7 @@ export class Screen {
   }
 
   #saved(card, receipt) {
-    if (receipt.surplus) tell("Your last answer came after that tweet had all its votes. It is kept, but does not count.");
+    if (receipt.surplus) tell("Your last answer came when that tweet no longer took votes. It is kept, but does not count.");
     if (receipt.feedback) {
       card.locked = true;
       drawFeedback(receipt.feedback);

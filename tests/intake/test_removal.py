@@ -1,12 +1,16 @@
 import pytest
 
+from labeling.entities.drawing import make_draw
+from labeling.entities.recipe import Recipe
 from labeling.errors import Conflict, Refusal
 from labeling.intake import bulk
 from labeling.intake.loading import load as load_files
 from labeling.intake.tasks import start_undo
 from labeling.models import Decision, Entity, Import, Label, LeftOutRow, Member, Question, Slot, Tweet, Vote
 from labeling.queue.starting import start_next_tweet
-from tests.builders import add_votes, run_jobs
+from labeling.studies.lifecycle import create_study
+from tests.builders import add_tweets, add_votes, run_jobs
+from tests.gold.exports import export, import_into
 from tests.labelling import Labeller
 
 TWEETS = "id,text\n1,I like Acme\n2,Rain\n"
@@ -94,3 +98,19 @@ def test_an_answer_is_taken_although_an_undo_removed_a_target_from_its_card(load
     undo(source, manager)
     labeller.answer(card)
     assert (len(card["targets"]), Vote.objects.counted().get().question.entity) == (1, None)
+
+
+def test_a_draw_goes_with_the_last_of_its_tweets(study, load, manager):
+    source = load("id,text,target\n1,I like Acme,Acme\n")
+    make_draw(study, Recipe(), manager)
+    later = load("id,text\n2,Rain\n")
+    assert "outside the draw" in later.report["notes"][0]
+    undo(source, manager)
+    assert Labeller(manager).next()["tweet"]["text"] == "Rain"
+
+
+def test_undoing_a_restore_leaves_the_study_with_labels(study, manager, tmp_path):
+    original = create_study("original", None, labels=["yes", "no"])
+    add_tweets(original, 1)
+    undo(import_into(study.slug, export(original, tmp_path / "out")), manager)
+    assert [label.name for label in study.labels.all()] == ["yes", "no"]
