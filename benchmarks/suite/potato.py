@@ -74,11 +74,11 @@ class Potato(Tool):
         return client
 
     def labelling(self, client: httpx.Client) -> Iterator[str]:
-        tweet = _tweet_on(client.get("/annotate"))
+        tweet = _shown_tweet(client)
         while True:
             answered, label = tweet, corpus.mood_of(self.texts[tweet])
             client.post("/updateinstance", json={"instance_id": tweet, "annotations": {f"label:{label}": label}})
-            tweet = _tweet_on(client.post("/annotate", json={"action": "next_instance", "instance_id": tweet}))
+            tweet = _shown_tweet(client, {"action": "next_instance", "instance_id": tweet})
             yield answered
 
     def screen(self) -> str:
@@ -102,7 +102,14 @@ class Potato(Tool):
         return (self.folder / report.json()["files_written"][0]).read_bytes().count(b"\n")
 
 
-def _tweet_on(page: httpx.Response) -> str:
+def _shown_tweet(client: httpx.Client, move: dict[str, str] | None = None, reloads: int = 5) -> str:
+    try:
+        page = client.post("/annotate", json=move) if move else client.get("/annotate")
+    except RuntimeError:
+        # Its page sometimes fails while a colleague saves. An annotator would reload it.
+        if not reloads:
+            raise
+        return _shown_tweet(client, reloads=reloads - 1)
     found = re.search(r'name="instance_id"[^>]* value="(\d+)"', page.text)
     assert found, "Potato served no tweet."
     return found[1]
