@@ -47,8 +47,7 @@ class SentimentClassifier(ClassifierMixin, BaseEstimator):
         """`votes` are as `vote_shares` takes them. Rows of one group, such as duplicates, stay in one fold."""
         examples, shares = as_examples(examples), vote_shares(votes, len(self.polarities))
         labelled, unlabelled = split_rows(shares)
-        rows = np.concatenate([labelled, unlabelled[:POOL_SIZE]])
-        seen = examples[rows]
+        seen = examples[np.concatenate([labelled, unlabelled[:POOL_SIZE]])]
         self.features_ = Features(self.language).fit(seen)
         views = self.features_.views(seen)
         folds = assign_folds(labelled if groups is None else np.asarray(groups)[labelled])
@@ -58,8 +57,8 @@ class SentimentClassifier(ClassifierMixin, BaseEstimator):
         self.coefficients_ = fit.coefficients
         self.calibration_ = calibration.fit_calibration(fit.held_out, shares[labelled])
         self.held_out_ = np.empty_like(shares)
-        self.held_out_[rows] = self._probabilities(views)
         self.held_out_[labelled] = calibration.calibrated(fit.held_out, self.calibration_)
+        self.held_out_[unlabelled[:POOL_SIZE]] = self.predict_proba(seen[len(labelled) :])
         self.held_out_[unlabelled[POOL_SIZE:]] = self.predict_proba(examples[unlabelled[POOL_SIZE:]])
         self.decision_ = calibration.fit_decision(self.held_out_, self.polarities)
         return self
