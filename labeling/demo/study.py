@@ -58,7 +58,7 @@ def _read(name: str) -> list[dict[str, str]]:
 
 def _answers(row: dict[str, str]) -> dict[str | None, str]:
     targets = (target.split("=") for target in row["targets"].split(";") if target)
-    return {None: row["label"], **{entity: label for entity, label in targets}}
+    return {None: row["label"], **dict(targets)}
 
 
 def _add_tweets(study: Study, texts: list[str]) -> None:

@@ -52,7 +52,10 @@ def test_someone_with_an_account_joins_with_it_and_keeps_a_higher_role(study, ma
     other = create_study("other", None)
     for joined in (other, study):
         assert page_client(manager).post(invitation_path(joined, "annotator", None)).status_code == 302
-    assert dict(manager.user.memberships.values_list("study__slug", "role")) == {"demo": "manager", "other": "annotator"}
+    assert dict(manager.user.memberships.values_list("study__slug", "role")) == {
+        "demo": "manager",
+        "other": "annotator",
+    }
 
 
 def test_links_expire_can_be_revoked_and_die_with_their_managers_role(study, manager):
