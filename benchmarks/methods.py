@@ -12,13 +12,14 @@ from benchmarks import methods_papers, methods_speed
 
 PAGE = Path(__file__).resolve().parent.parent / "docs" / "methods.md"
 TABLES = {
+    # These come first, while this process is small: a child's peak memory starts at its parent's.
+    "speed": methods_speed.each_method,
+    "whole": methods_speed.whole_comparison,
     "shares": methods_papers.survey_shares,
     "all-labels": methods_papers.survey_all_labels,
     "characters": methods_papers.characters,
     "rules": methods_papers.rules,
     "streams": methods_papers.streams,
-    "speed": methods_speed.each_method,
-    "whole": methods_speed.whole_comparison,
 }
 
 
@@ -40,5 +41,5 @@ def write_table(name: str) -> None:
 if __name__ == "__main__":
     if unknown := set(sys.argv[1:]) - set(TABLES):
         sys.exit(f"No table is called {', '.join(unknown)}. Choose from: {', '.join(TABLES)}.")
-    for table_name in sys.argv[1:] or TABLES:
+    for table_name in [name for name in TABLES if name in (sys.argv[1:] or TABLES)]:
         write_table(table_name)
