@@ -9,7 +9,7 @@ run: $(VENV)/.app
 	$(BIN)/goldfinch serve --demo $(ARGS)
 
 test: $(VENV)/.tools
-	$(BIN)/pytest --numprocesses 2 $(ARGS)
+	$(BIN)/pytest --numprocesses 2 --dist worksteal $(ARGS)
 
 lint: $(VENV)/.tools
 	$(BIN)/ruff check .

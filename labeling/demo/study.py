@@ -57,8 +57,11 @@ def _read(name: str) -> list[dict[str, str]]:
 
 
 def _answers(row: dict[str, str]) -> dict[str | None, str]:
-    targets = (target.split("=") for target in row["targets"].split(";") if target)
-    return {None: row["label"], **dict(targets)}
+    answers: dict[str | None, str] = {None: row["label"]}
+    for target in filter(None, row["targets"].split(";")):
+        entity, label = target.split("=")
+        answers[entity] = label
+    return answers
 
 
 def _add_tweets(study: Study, texts: list[str]) -> None:

@@ -1,6 +1,7 @@
 """Store a small installation in today's format, for every later release to open.
 
-Run it as `python -m tests.formats.freeze VERSION`. Its tweets are the demo's model-written ones, and its votes are simulated.
+Run it as `python -m tests.formats.freeze VERSION`.
+Its tweets are the demo's model-written ones, and its votes are simulated.
 """
 
 import sqlite3
