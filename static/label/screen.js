@@ -177,7 +177,9 @@ export class Screen {
       drawFeedback(receipt.feedback);
     }
     this.#deal(receipt.next ? [receipt.next, ...receipt.ahead] : []);
-    this.draw();
+    // A member who was paused gets no next card either, and learns why by asking for one.
+    if (receipt.next) this.draw();
+    else this.refresh();
   }
 
   #deal(cards) {

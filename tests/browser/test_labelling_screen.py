@@ -5,6 +5,7 @@ from playwright.sync_api import expect
 
 from labeling.models import Card, Question, Tweet, Vote
 from labeling.studies.lifecycle import change_study
+from labeling.studies.members import change_member
 from labeling.studies.scheme import add_label, remove_label
 from tests.browser.visiting import press, sign_in_as, visit, wait_until_saved
 from tests.builders import add_decision, add_target, add_tweets
@@ -221,3 +222,20 @@ def test_a_second_tab_does_not_send_an_answer_that_the_first_has_since_changed(o
     tab.unroute("**/answers/?ahead=*")
     wait_until_saved(tab)
     assert votes() == [(None, "positive")]
+
+
+def test_someone_who_is_paused_while_labelling_is_told_so(open_screen, annotators, manager):
+    page = open_screen(["first", "second"])
+    change_member(annotators[0], manager, state="paused")
+    press(page, "1")
+    expect(page.locator("#told")).to_contain_text("A manager has paused your labelling")
+
+
+def test_an_answer_given_after_the_session_ended_is_saved_on_signing_in_again(open_screen, annotators, live_server):
+    page = open_screen(["first", "second"])
+    page.context.clear_cookies(name="goldfinch_session")
+    press(page, "1")
+    expect(page.locator("#trouble")).to_contain_text("You are signed out")
+    sign_in_as(page, annotators[0], live_server.url)
+    wait_until_saved(page)
+    assert votes() == [(None, "negative")]
