@@ -104,7 +104,7 @@ def test_a_silent_job_is_requeued_until_its_third_try(study, kind, silent_for, a
     assert (cleaned, fresh(job).error) == (([job], OUT_OF_TRIES) if state == "failed" else ([], ""))
 
 
-def test_a_death_on_this_host_shows_without_waiting_for_silence(study, kind):
+def test_a_death_on_this_host_shows_without_waiting_for_silence(transactional_db, study, kind):
     job = mark_running(kind().enqueue(study), silent_for=2)
     with Pulse(job).lock:
         recover_dead_jobs(Job.objects.all())
