@@ -7,6 +7,7 @@ from typing import Any
 from labeling.entities.recipe import Recipe, Stratum, choose_entities, draw_tweets
 from labeling.errors import Refusal
 from labeling.models import Entity, Event, Member, Question, Study, Tweet
+from labeling.queue.sample import restart_sample
 from labeling.queue.settling import CHUNK
 from labeling.queue.starting import catch_up
 
@@ -59,6 +60,7 @@ def _serve_from(study: Study, drawn: set[int], account: dict[str, Any] | None) -
     study.draw = account
     study.save(update_fields=["draw"])
     _mark(study, sorted(before - drawn), False)
+    restart_sample(study)
     catch_up(study)
 
 

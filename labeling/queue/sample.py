@@ -51,6 +51,21 @@ def rewind(study: Study) -> None:
         study.imports.filter(pk=source.pk).update(size=size, sampled=sampled, reached=END if exhausted else 0)
 
 
+def restart_sample(study: Study) -> None:
+    """After the draw changed, keep in the sample only what the new order reaches without a gap.
+
+    The rest were reached because they were drawn, and join again in their turn.
+    """
+    unasked = has_unasked_question(study.asks_tweets, study.asks_targets)
+    for source in study.imports.finished():
+        order = _ahead(source.pk, 0, bool(study.draw))
+        with study.locked():
+            if gap := order.filter(unasked, started=False, in_sample=False).order_by("position").first():
+                order.filter(position__gt=gap.position, in_sample=True).update(in_sample=False)
+            study.imports.filter(pk=source.pk).update(reached=0)
+    settle_all(study, Question.objects.visible(study).filter(on_demand=True))
+
+
 def _ahead(source: int, reached: float, has_draw: bool) -> QuerySet[Tweet]:
     return Tweet.objects.servable(within_draw=has_draw).filter(source=source, position__gte=reached)
 

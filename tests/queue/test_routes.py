@@ -1,5 +1,7 @@
 from collections import Counter
 
+from labeling.entities.drawing import clear_draw, make_draw
+from labeling.entities.recipe import Recipe
 from labeling.models import Import, Member, Question, Route, Slot, Tweet, Vote
 from labeling.queue.blindness import reveal_every_tweet
 from labeling.queue.dealing import MAX_STARTS, change_pass
@@ -204,3 +206,24 @@ def test_a_run_cannot_line_up_tweets_of_an_import_that_is_being_undone(study, an
     study.imports.update(state=Import.State.UNDOING)
     line_up_uncertain(study, [tweet.pk], run=1)
     assert Labeller(annotators[0]).next() is None
+
+
+def test_after_a_draw_is_cleared_its_tweets_are_in_the_sample_only_in_their_turn(study, annotators):
+    add_decision(add_tweets(study, ["labelled"])[0], "positive")
+    tweets = in_random_order(add_tweets(study, 5))
+    for place in (0, 2, 4):
+        add_target(tweets[place], "number")
+    make_draw(study, Recipe(without_entities=0), None)
+    labeller = Labeller(annotators[0])
+    labeller.work()
+
+    def sampled():
+        in_sample = Tweet.objects.filter(in_sample=True)
+        return [place for place, tweet in enumerate(tweets) if tweet in in_sample]
+
+    assert sampled() == [0, 2, 4]
+    clear_draw(study, None)
+    assert sampled() == [0]
+    assert Tweet.objects.get(text="labelled").in_sample
+    labeller.work(1)
+    assert sampled() == [0, 1, 2, 3]
