@@ -35,7 +35,8 @@ def markdown(rows: Iterable[Sequence[object]]) -> str:
 def write_table(name: str) -> None:
     table = markdown(TABLES[name]())
     place = re.compile(rf"(?<=<!-- {name} -->\n).*?(?=<!-- end -->)", re.DOTALL)
-    PAGE.write_text(place.sub(lambda _: f"{table}\n", PAGE.read_text(encoding="utf-8")), encoding="utf-8")
+    page = place.sub(lambda _: f"{table}\n", PAGE.read_text(encoding="utf-8"), count=1)
+    PAGE.write_text(page, encoding="utf-8")
 
 
 if __name__ == "__main__":
