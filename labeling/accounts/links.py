@@ -84,6 +84,8 @@ def redeem(link: Link, user: User) -> None:
         _make_owner(user)
     else:
         user.save()
+    if link.purpose == Link.Purpose.RESET:
+        user.api_tokens.all().delete()  # Whoever knew the old password may have made one.
     if link.purpose == Link.Purpose.INVITATION and link.study:
         join(link.study, user, link.role, link.issued_by)
 

@@ -68,12 +68,13 @@ def test_links_expire_can_be_revoked_and_die_with_their_managers_role(study, man
     assert [Client().get(path).status_code for path in paths] == [410] * 3
 
 
-def test_a_reset_link_sets_the_password_and_ends_old_sessions(manager, annotators):
-    old_session = page_client(annotators[0])
+def test_a_reset_link_sets_the_password_and_ends_old_sessions_and_tokens(manager, annotators):
+    old_session, old_token = page_client(annotators[0]), api_client(annotators[0])
     path = api_client(manager).post(f"/api/studies/demo/members/{annotators[0].pk}/reset/").json()["url"]
     assert Client().post(path, NEW_PASSWORD).status_code == 302
     assert sign_in("annotator1", "another long one").status_code == 302
     assert old_session.get("/studies/demo/").status_code == 302
+    assert old_token.get("/api/studies/").status_code == 401
     assert Client().post(path, NEW_PASSWORD).status_code == 410
 
 
