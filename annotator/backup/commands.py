@@ -1,9 +1,10 @@
 from pathlib import Path
 
 import click
+from django.utils import timezone
 
 from annotator.backup.restoring import restore_backup
-from annotator.backup.writing import dated_name, write_backup
+from annotator.backup.writing import write_backup
 from labeling.jobs.terminal import TerminalProgress
 
 
@@ -14,7 +15,7 @@ def backup(destination: Path) -> None:
 
     DESTINATION is a new file, or a folder to put one in. People can go on labelling meanwhile.
     """
-    path = destination / dated_name("goldfinch") if destination.is_dir() else destination
+    path = destination / f"goldfinch-{timezone.now():%Y%m%d-%H%M%S}.zip" if destination.is_dir() else destination
     write_backup(path, TerminalProgress())
     click.echo(path)
 

@@ -22,15 +22,11 @@ from labeling.jobs.terminal import TerminalProgress
 AUTOMATIC_BACKUPS_KEPT = 3
 
 
-def dated_name(prefix: str) -> str:
-    return f"{prefix}-{timezone.now():%Y%m%d-%H%M%S}.zip"
-
-
 def keep_backup(occasion: str) -> Path:
     """A backup in the home folder, taken before Goldfinch itself rewrites the data."""
     folder = settings.HOME / "backups"
     folder.mkdir(exist_ok=True)
-    write_backup(path := folder / dated_name(occasion), TerminalProgress())
+    write_backup(path := folder / f"{occasion}-{timezone.now():%Y%m%d-%H%M%S-%f}.zip", TerminalProgress())
     for old in sorted(folder.glob(f"{occasion}-*.zip"))[:-AUTOMATIC_BACKUPS_KEPT]:
         old.unlink()
     return path
