@@ -23,16 +23,20 @@ _LINE_BREAKS = {sign.encode(): b"\\u%04x" % ord(sign) for sign in "\x85\u2028\u2
 
 @contextmanager
 def jsonl(path: Path, table: Table) -> Iterator[Write]:
-    columns = table.columns.keys()
+    blank = dict.fromkeys(table.columns)
 
     def write(rows: list[Row]) -> None:
-        items = (row if row.keys() == columns else {name: row.get(name) for name in columns} for row in rows)
-        lines = b"".join([orjson.dumps(item, option=orjson.OPT_APPEND_NEWLINE) for item in items])
-        for sign, escape in () if lines.isascii() else _LINE_BREAKS.items():
-            lines = lines.replace(sign, escape)
-        file.write(lines)
+        for row in rows:
+            item = blank | row
+            # A row's other fields come after the columns, so they are the ones that popitem takes.
+            for _ in range(len(item) - len(blank)):
+                item.popitem()
+            line = orjson.dumps(item, option=orjson.OPT_APPEND_NEWLINE)
+            for sign, escape in () if line.isascii() else _LINE_BREAKS.items():
+                line = line.replace(sign, escape)
+            file.write(line)
 
-    with path.open("wb") as file:
+    with path.open("wb", buffering=2**20) as file:
         yield write
 
 
