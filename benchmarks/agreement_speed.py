@@ -16,8 +16,8 @@ from django.utils import timezone
 from benchmarks.simulated_studies import Design
 from labeling.agreement.headline import current_headline
 from labeling.agreement.stored import refresh
-from labeling.intake.bulk import insert
 from labeling.models import Entity, Member, Question, Study, Tweet, Vote
+from labeling.models.bulk import insert
 from labeling.studies.lifecycle import create_study
 from tests.builders import add_member, add_tweets, page_client
 

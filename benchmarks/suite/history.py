@@ -11,8 +11,8 @@ from django.db import connection, transaction
 from django.utils import timezone
 
 from benchmarks.suite.corpus import LABELS, mood_of
-from labeling.intake.bulk import among, insert, room_for_bulk_work
 from labeling.models import Card, Member, Question, Role, Route, Slot, Study, Tweet, Vote
+from labeling.models.bulk import among, insert, room_for_bulk_work
 from labeling.queue.starting import catch_up
 from labeling.studies.members import join
 from tests.installation import PASSWORD

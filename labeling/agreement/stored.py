@@ -3,8 +3,6 @@
 from collections.abc import Callable
 from typing import Any
 
-from django.utils import timezone
-
 from labeling.agreement.headline import Levels, current_headline
 from labeling.agreement.report import current_report
 from labeling.models import Snapshot, Study
@@ -32,8 +30,8 @@ def report_snapshot(study: Study) -> Snapshot | None:
 def refresh(study: Study) -> None:
     revision = _revision_of(study)
     report = current_report(study)
-    _store(study, REPORT, revision, report)
-    _store(study, HEADLINE, revision, report["headline"])
+    Snapshot.store(study, REPORT, revision, report)
+    Snapshot.store(study, HEADLINE, revision, report["headline"])
 
 
 def _freshest(study: Study, name: str, compute: Callable[[Study], Any], small: int) -> Snapshot | None:
@@ -41,20 +39,8 @@ def _freshest(study: Study, name: str, compute: Callable[[Study], Any], small: i
     snapshot = study.snapshots.filter(name=name).first()
     if (snapshot and snapshot.revision == revision) or study.votes.all()[small:].exists():
         return snapshot
-    return _store(study, name, revision, compute(study))
+    return Snapshot.store(study, name, revision, compute(study))
 
 
 def _revision_of(study: Study) -> int:
-    """Read before the votes are, so that one which arrives meanwhile leaves the figures marked as old."""
     return Study.objects.values_list("revision", flat=True).get(pk=study.pk)
-
-
-def _store(study: Study, name: str, revision: int, data: Any) -> Snapshot:
-    snapshot = Snapshot(study=study, name=name, revision=revision, data=data, computed_at=timezone.now())
-    Snapshot.objects.bulk_create(
-        [snapshot],
-        update_conflicts=True,
-        unique_fields=["study", "name"],
-        update_fields=["revision", "data", "computed_at"],
-    )
-    return snapshot

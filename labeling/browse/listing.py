@@ -16,8 +16,8 @@ from labeling.browse.index import candidates, unindexed_imports
 from labeling.browse.labels import FINISHED
 from labeling.browse.search import required_spellings
 from labeling.browse.tasks import build_index
-from labeling.intake.bulk import among
 from labeling.models import Import, Question, Study, Tweet, Vote
+from labeling.models.bulk import among
 
 # Up to this many rows are as quick to sort as to walk, and take a few tens of milliseconds to test one by one.
 FEW = 20_000

@@ -11,6 +11,7 @@ from django.db import transaction
 from labeling.entities.catalogue import Entry, add_entities
 from labeling.entities.targets import find_targets
 from labeling.intake.loading import Report
+from labeling.jobs.kinds import silently
 from labeling.models import NOT_THIS_ENTITY, Import, Member, Question, Route, Study, Tweet, Vote
 from labeling.queue.sample import rewind
 from labeling.queue.settling import settle_all
@@ -44,7 +45,7 @@ def add_demo() -> None:
     _add_tweets(study, [row["text"] for row in rows])
     entities = map(itemgetter("entity", "concept", "aliases"), _read("entities.csv"))
     add_entities(study, [Entry(name, concept, aliases.split()) for name, concept, aliases in entities], None)
-    find_targets(study, lambda *progress: None)
+    find_targets(study, silently)
     study.questions.update(route=Route.RANDOM)
     _simulate_votes(study, {row["text"]: _answers(row) for row in rows}, chance)
     settle_all(study, study.questions.order_by("pk"))

@@ -7,6 +7,7 @@ from typing import Any
 from labeling.entities.recipe import Recipe, Stratum, choose_entities, draw_tweets
 from labeling.errors import Refusal
 from labeling.models import Entity, Event, Member, Question, Study, Tweet
+from labeling.models.bulk import chunks
 from labeling.queue.sample import restart_sample
 from labeling.queue.settling import CHUNK
 from labeling.queue.starting import catch_up
@@ -65,6 +66,6 @@ def _serve_from(study: Study, drawn: set[int], account: dict[str, Any] | None) -
 
 
 def _mark(study: Study, ids: list[int], drawn: bool) -> None:
-    for start in range(0, len(ids), CHUNK):
+    for chunk in chunks(ids, CHUNK):
         with study.locked():
-            Tweet.objects.filter(pk__in=ids[start : start + CHUNK]).update(drawn=drawn)
+            Tweet.objects.filter(pk__in=chunk).update(drawn=drawn)

@@ -1,7 +1,7 @@
 """Bring the targets in line with the entity list. Votes, and what a person or a file marked, are left alone."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
 import orjson
 from django.db import connection
@@ -11,6 +11,7 @@ from labeling.entities.matching import Matcher
 from labeling.entities.words import Span
 from labeling.jobs.kinds import Progress
 from labeling.models import Decision, Entity, Import, Question, Study, Tweet, Vote
+from labeling.models.bulk import chunks
 from labeling.queue.settling import CHUNK, settle
 
 TWEETS_AT_ONCE = 2000
@@ -56,7 +57,7 @@ def _store(study: Study, texts: dict[int, str], mentions: Mentions, source: Impo
         found = mentions.pop((tweet, entity), [])
         if tweet in texts and not marked and found != [tuple(span) for span in spans]:
             changed[pk] = found
-    for ids in _in_chunks(list(changed)):
+    for ids in chunks(changed, CHUNK):
         with study.locked():
             _revise(study, {pk: changed[pk] for pk in ids})
     if mentions:
@@ -65,10 +66,6 @@ def _store(study: Study, texts: dict[int, str], mentions: Mentions, source: Impo
             excluded_tweets = Tweet.objects.filter(pk__range=(min(texts), max(texts)), excluded=True)
             Question.objects.filter(tweet__in=excluded_tweets).update(state=Question.State.EXCLUDED)
     return len(mentions)
-
-
-def _in_chunks(ids: list[int]) -> Iterator[list[int]]:
-    return (ids[start : start + CHUNK] for start in range(0, len(ids), CHUNK))
 
 
 def _insert(study: Study, mentions: Mentions, source: Import | None) -> None:

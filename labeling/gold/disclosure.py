@@ -2,8 +2,8 @@
 
 from django.db.models import Q
 
-from labeling.intake.bulk import among, id_chunks, insert
 from labeling.models import Abstention, Decision, Member, Question, Slot, Vote
+from labeling.models.bulk import among, id_chunks, insert
 from labeling.queue.blindness import REVEALED, reveal
 
 

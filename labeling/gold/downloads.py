@@ -12,6 +12,7 @@ from labeling.gold.export.options import Contents, Format, Options
 from labeling.gold.export.stored import open_export
 from labeling.gold.releases.making import open_release
 from labeling.gold.tasks import export_job
+from labeling.jobs.kinds import silently
 from labeling.models import Job, Member, Release
 
 # As many tweets, votes and decisions as a request has time to write. A workbook is ten times slower.
@@ -23,7 +24,7 @@ def download_or_job(member: Member, options: Options) -> FileResponse | Job:
     if not _is_small(member, options):
         # Naming the member keeps two managers from sharing one job, which would reveal the votes to only one.
         return export_job.enqueue(member.study, member, options=asdict(options), member=member.pk)
-    _, archive = export_as_zip(member, options, lambda *_: None)
+    _, archive = export_as_zip(member, options, silently)
     return _export_response(member, options, archive)
 
 

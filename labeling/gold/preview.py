@@ -10,7 +10,6 @@ from labeling.gold.export.cases import LEVELS
 from labeling.gold.export.streams import one_view
 from labeling.gold.export.tables import Row
 from labeling.gold.lookup import ballots_of
-from labeling.gold.missing import what_is_missing
 from labeling.gold.rules import Ballot, Outcome, Rule, judge, most_frequent
 from labeling.gold.weighting import weigh
 from labeling.models import Question, Snapshot, Study
@@ -19,19 +18,6 @@ SNAPSHOT = "gold-preview"
 # As many votes or decisions as a page has time to count.
 SMALL_STUDY = 6000
 KEPT = (Outcome.DECISION, Outcome.VOTES)
-
-
-def stored_preview(study: Study) -> tuple[Row | None, bool]:
-    """The preview, if there is one yet, and whether it is current. A large study's is computed by a job."""
-    snapshot = study.snapshots.filter(name=SNAPSHOT).first()
-    is_stale = snapshot is None or snapshot.revision < study.revision
-    if is_stale and not any(rows[SMALL_STUDY:].exists() for rows in (study.votes.all(), study.decisions.all())):
-        snapshot = store(study, SNAPSHOT, compute_preview(study))
-    if snapshot is None:
-        return None, False
-    for rule in snapshot.data["rules"]:
-        rule["missing"] = what_is_missing(study, [rule[level] for level in LEVELS], Rule(rule["rule"]))
-    return snapshot.data, snapshot.revision >= study.revision
 
 
 def store(study: Study, name: str, data: Row) -> Snapshot:

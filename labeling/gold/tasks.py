@@ -9,7 +9,7 @@ from labeling.gold.export.exporting import export_as_zip
 from labeling.gold.export.options import Contents, Options
 from labeling.gold.export.streams import one_view
 from labeling.gold.export.tables import Row
-from labeling.gold.preview import SNAPSHOT, compute_preview, store, stored_preview
+from labeling.gold.preview import SNAPSHOT, compute_preview, stored_preview
 from labeling.gold.releases.making import make_release
 from labeling.gold.rules import Rule
 from labeling.jobs.kinds import Progress, Queue, job_kind
@@ -56,7 +56,7 @@ def export_job(job: Job, progress: Progress) -> dict[str, Any]:
 
 @job_kind("gold-preview", "Count what each rule keeps")
 def preview_job(job: Job, progress: Progress) -> None:
-    store(job.study, SNAPSHOT, compute_preview(job.study))
+    Snapshot.store(job.study, SNAPSHOT, job.study.revision, compute_preview(job.study))
 
 
 @job_kind("release", "Release", queue=Queue.LEARNING)
@@ -72,4 +72,6 @@ def statistics_job(job: Job, progress: Progress) -> None:
     rule = Rule(job.params["rule"])
     with one_view():
         tweets = statistics.gold_tweets(job.study, rule, progress)
-    store(job.study, statistics.snapshot_name(rule), statistics.statistics_of(tweets, progress))
+    Snapshot.store(
+        job.study, statistics.snapshot_name(rule), job.study.revision, statistics.statistics_of(tweets, progress)
+    )

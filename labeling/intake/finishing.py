@@ -4,10 +4,10 @@ from dataclasses import asdict
 
 from django.db.models import Q, QuerySet
 
-from labeling.intake.bulk import among, id_chunks
 from labeling.intake.loading import Report
 from labeling.jobs.kinds import Progress
 from labeling.models import Event, Import, Question, Route, Tweet
+from labeling.models.bulk import among, id_chunks
 from labeling.queue.settling import settle_all
 from labeling.queue.starting import catch_up
 

@@ -4,8 +4,8 @@ from django.db import connection
 from django.db.models import BigIntegerField, Count, F, Min, Q
 from django.db.models.functions import Cast
 
-from labeling.intake.bulk import CHUNK, among, chunks
 from labeling.models import Import, Study, Tweet
+from labeling.models.bulk import CHUNK, among, chunks
 from labeling.reading.duplicates import WORDING_BITS, complete, stem_of
 
 _MAYBE_CUT = Q(text__contains="…") | Q(text__startswith="RT @", text__contains="...")

@@ -7,10 +7,10 @@ from django.db import connection
 from django.db.models import Exists, OuterRef
 from django.utils import timezone
 
-from labeling.intake.bulk import among, id_chunks, insert
 from labeling.intake.names import Names
 from labeling.intake.tweet_writer import Chunk
 from labeling.models import Decision, Import, Question, Route, Vote
+from labeling.models.bulk import among, id_chunks, insert
 from labeling.reading.mentions import BadOffsets, Span
 from labeling.reading.records import LeftOut, quoted
 from labeling.reading.tweets import Row, TweetReader

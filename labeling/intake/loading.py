@@ -6,13 +6,13 @@ from pathlib import Path
 
 from labeling.entities.targets import find_targets
 from labeling.errors import Refusal
-from labeling.intake.bulk import chunks, insert, refresh_statistics
 from labeling.intake.grouping import join_cut_texts
 from labeling.intake.label_writer import drop_gold_that_has_its_votes, write_labels
 from labeling.intake.names import Names, spellings_in
 from labeling.intake.tweet_writer import TweetWriter
 from labeling.jobs.kinds import Progress
 from labeling.models import Import, LeftOutRow
+from labeling.models.bulk import chunks, insert, refresh_statistics
 from labeling.reading import layouts
 from labeling.reading.choices import Choices
 from labeling.reading.columns import named

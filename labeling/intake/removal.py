@@ -6,11 +6,11 @@ from typing import Any
 from django.db.models import Exists, OuterRef, Q, QuerySet, RestrictedError
 
 from labeling.errors import Conflict
-from labeling.intake.bulk import among, id_chunks
 from labeling.intake.finishing import labelled_by
 from labeling.intake.grouping import promote_copies
 from labeling.jobs.kinds import Progress
 from labeling.models import Card, Decision, Entity, Import, Label, Lineup, Member, Question, Route, Slot, Tweet, Vote
+from labeling.models.bulk import among, id_chunks
 from labeling.queue.settling import CHUNK, settle
 from labeling.queue.starting import catch_up
 from labeling.studies.scheme import MIN_LABELS

@@ -7,10 +7,10 @@ from typing import Any
 from labeling.entities.drawing import clear_draw
 from labeling.errors import Conflict, Refusal
 from labeling.intake import finishing, removal, uploads
-from labeling.intake.bulk import room_for_bulk_work
 from labeling.intake.loading import load
-from labeling.jobs.kinds import Progress, job_kind
+from labeling.jobs.kinds import Progress, job_kind, silently
 from labeling.models import Event, Import, Job, Member
+from labeling.models.bulk import room_for_bulk_work
 from labeling.reading.archives import unpacked
 from labeling.reading.choices import Choices
 
@@ -42,7 +42,7 @@ def _give_up(job: Job) -> None:
     source = job.study.imports.filter(pk=job.params["source"], state=State.LOADING).first()
     if source is None:
         return
-    removal.remove_rows(source, lambda *_: None)
+    removal.remove_rows(source, silently)
     if source.uploads:
         Import.objects.filter(pk=source.pk).update(state=State.FAILED, error=job.error)
     else:

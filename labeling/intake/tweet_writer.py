@@ -8,8 +8,8 @@ from typing import Any
 import orjson
 from django.db import connection
 
-from labeling.intake.bulk import CHUNK, among, insert
 from labeling.models import Import, Route, Tweet
+from labeling.models.bulk import CHUNK, among, insert
 from labeling.reading.columns import Roles
 from labeling.reading.dates import parse_date
 from labeling.reading.duplicates import group_of

@@ -25,6 +25,10 @@ class Progress(Protocol):
     def __call__(self, step: str, done: int = 0, total: int | None = None) -> None: ...
 
 
+def silently(step: str, done: int = 0, total: int | None = None) -> None:
+    """The progress of work that nobody is watching."""
+
+
 Work = Callable[[Job, Progress], Any]
 
 

@@ -2,6 +2,7 @@ import secrets
 from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import datetime
+from typing import Any
 
 from django.db import connection, models, transaction
 from django.db.models import F
@@ -119,3 +120,9 @@ class Snapshot(models.Model):
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["study", "name"], name="one_snapshot_per_name")]
+
+    @classmethod
+    def store(cls, study: Study, name: str, revision: int, data: Any) -> "Snapshot":
+        """Read `revision` before the votes, so that one cast meanwhile leaves the figures marked as old."""
+        fields = {"revision": revision, "data": data, "computed_at": timezone.now()}
+        return cls.objects.update_or_create(study=study, name=name, defaults=fields)[0]

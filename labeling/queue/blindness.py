@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterable
 from django.db.models import Max, QuerySet
 
 from labeling.models import Abstention, Decision, Member, Question, Slot
+from labeling.models.bulk import chunks
 from labeling.models.prepared import prepared
 from labeling.queue import slots
 from labeling.queue.settling import CHUNK, settle
@@ -15,9 +16,7 @@ REVEALED = Abstention.Reason.REVEALED
 
 def reveal(member: Member, question_ids: Iterable[int]) -> None:
     """Call this before showing a member votes, a decision, gold or a prediction on these questions."""
-    ids = list(question_ids)
-    for start in range(0, len(ids), CHUNK):
-        chunk = set(ids[start : start + CHUNK])
+    for chunk in map(set, chunks(question_ids, CHUNK)):
         if unseen := chunk.difference(_revealed(member.pk, chunk)):
             _reveal(member, unseen)
 

@@ -9,8 +9,9 @@ from collections.abc import Collection
 from django.db.models import QuerySet
 from django.utils import timezone
 
-from labeling.jobs.kinds import Progress
+from labeling.jobs.kinds import Progress, silently
 from labeling.models import Question, Route, Slot, Study
+from labeling.models.bulk import id_chunks
 from labeling.models.prepared import Update, prepared_update
 from labeling.queue.facts import Facts, facts_about, team_of
 from labeling.queue.standing import is_dismissed, missing_on_demand
@@ -44,14 +45,12 @@ def settle(study: Study, question_ids: Collection[int]) -> None:
         Slot.objects.filter(pk__in=spare_slots).delete()
 
 
-def settle_all(study: Study, questions: QuerySet[Question], progress: Progress | None = None) -> None:
+def settle_all(study: Study, questions: QuerySet[Question], progress: Progress = silently) -> None:
     """Settle any number of questions, in transactions short enough for people to keep labelling."""
-    ids = list(questions.values_list("pk", flat=True))
-    for start in range(0, len(ids), CHUNK):
+    for number, ids in enumerate(id_chunks(questions, CHUNK)):
+        progress("Updating questions", number * CHUNK)
         with study.locked():
-            settle(study, ids[start : start + CHUNK])
-        if progress:
-            progress("Updating questions", start, len(ids))
+            settle(study, ids)
     study.touch()
 
 

@@ -6,6 +6,7 @@ from typing import Any
 from django.db.models import F, QuerySet
 
 from labeling.models import Lineup, Member, Question, Route, Study, Tweet
+from labeling.models.bulk import chunks
 from labeling.models.prepared import Update, prepared, prepared_update
 from labeling.queue.sample import has_unasked_question, reach_next_tweet, rewind
 from labeling.queue.settling import settle
@@ -61,9 +62,9 @@ def catch_up(study: Study) -> None:
     """Bring the queue up to date after many tweets or targets came or went, or the draw changed."""
     unasked = has_unasked_question(study.asks_tweets, study.asks_targets)
     tweets = list(Tweet.objects.included(study).filter(unasked, started=True).only("route", "in_sample", "study"))
-    for start in range(0, len(tweets), TWEETS_PER_TRANSACTION):
+    for chunk in chunks(tweets, TWEETS_PER_TRANSACTION):
         with study.locked():
-            for tweet in tweets[start : start + TWEETS_PER_TRANSACTION]:
+            for tweet in chunk:
                 ask(study, tweet)
     still_eligible = Tweet.objects.eligible(study).filter(lineup__study=study)
     study.lineup.filter(route=Route.UNCERTAIN).exclude(tweet__in=still_eligible).delete()

@@ -1,6 +1,6 @@
 from django.db.models import QuerySet
 
-from labeling.jobs.kinds import Progress, job_kind
+from labeling.jobs.kinds import Progress, job_kind, silently
 from labeling.models import Job, Question, Study
 from labeling.queue.settling import CHUNK, settle_all
 from labeling.queue.starting import catch_up
@@ -13,7 +13,7 @@ def refresh_queue(study: Study, *, unfinished_only: bool = False) -> None:
     if _affected(study, unfinished_only)[QUICK_ENOUGH:].exists():
         resettle.enqueue(study, unfinished_only=unfinished_only)
     else:
-        _refresh(study, unfinished_only, None)
+        _refresh(study, unfinished_only, silently)
 
 
 @job_kind("resettle", "Update the queue")
@@ -21,7 +21,7 @@ def resettle(job: Job, progress: Progress) -> None:
     _refresh(job.study, job.params["unfinished_only"], progress)
 
 
-def _refresh(study: Study, unfinished_only: bool, progress: Progress | None) -> None:
+def _refresh(study: Study, unfinished_only: bool, progress: Progress) -> None:
     settle_all(study, _affected(study, unfinished_only), progress)
     if not unfinished_only:
         catch_up(study)

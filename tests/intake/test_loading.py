@@ -4,10 +4,9 @@ import pytest
 
 from labeling.entities.catalogue import Entry, add_entities
 from labeling.errors import Refusal
-from labeling.intake import bulk
 from labeling.intake.commands import import_paths
 from labeling.intake.loading import load as load_files
-from labeling.models import Decision, Import, Question, Study, Tweet, Vote
+from labeling.models import Decision, Import, Question, Study, Tweet, Vote, bulk
 from labeling.queue.settling import settle_all
 from labeling.queue.starting import start_next_tweet
 from labeling.reading.choices import Choices

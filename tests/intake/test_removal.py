@@ -3,10 +3,9 @@ import pytest
 from labeling.entities.drawing import make_draw
 from labeling.entities.recipe import Recipe
 from labeling.errors import Conflict, Refusal
-from labeling.intake import bulk
 from labeling.intake.loading import load as load_files
 from labeling.intake.tasks import start_undo
-from labeling.models import Decision, Entity, Import, Label, LeftOutRow, Member, Question, Slot, Tweet, Vote
+from labeling.models import Decision, Entity, Import, Label, LeftOutRow, Member, Question, Slot, Tweet, Vote, bulk
 from labeling.queue.starting import start_next_tweet
 from labeling.studies.lifecycle import create_study
 from tests.builders import add_tweets, add_votes, run_jobs

@@ -9,8 +9,8 @@ from django.utils import timezone
 from labeling.gold.export.tables import Row
 from labeling.gold.restore.frame import Frame
 from labeling.gold.restore.rows import Line
-from labeling.intake.bulk import CHUNK, among, insert
 from labeling.models import Import, Question, Tweet
+from labeling.models.bulk import CHUNK, among, insert
 
 
 class Stored(NamedTuple):

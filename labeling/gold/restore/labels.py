@@ -5,8 +5,8 @@ from typing import Any
 from labeling.gold.restore import rows
 from labeling.gold.restore.batch import Batch, Stored
 from labeling.gold.restore.rows import FLAGS, KINDS, ROUTES, STATES, Line
-from labeling.intake.bulk import among
 from labeling.models import Decision, Question, Vote
+from labeling.models.bulk import among
 
 
 def add_questions(batch: Batch, lines: list[Line]) -> None:

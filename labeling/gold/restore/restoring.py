@@ -14,9 +14,9 @@ from labeling.gold.restore.labels import add_questions, add_votes
 from labeling.gold.restore.rows import Line
 from labeling.gold.restore.summary import read_summary
 from labeling.gold.restore.tweets import add_tweets
-from labeling.intake.bulk import CHUNK, among, chunks, id_chunks
 from labeling.jobs.kinds import Progress
 from labeling.models import Import, LeftOutRow, Question
+from labeling.models.bulk import CHUNK, among, chunks, id_chunks
 
 
 def restore(source: Import, folder: Path, progress: Progress) -> int:
