@@ -1,6 +1,6 @@
 """A member who downloads votes has seen them, and no longer answers those questions."""
 
-from django.db.models import Q
+from django.db.models import Exists, OuterRef
 
 from labeling.models import Abstention, Decision, Member, Question, Slot, Vote
 from labeling.models.bulk import among, id_chunks, insert
@@ -12,10 +12,12 @@ def disclose(member: Member, last_vote: int, last_decision: int, *, finished_onl
     study = member.study
     votes = Vote.objects.visible().filter(study=study, pk__lte=last_vote).exclude(member=member)
     decisions = Decision.objects.filter(study=study, pk__lte=last_decision)
-    voted = Q(pk__in=votes.values("question")) & (Q(complete=True) if finished_only else Q())
+    if finished_only:
+        votes = votes.filter(question__complete=True)
     seen = Abstention.objects.filter(member=member, reason=REVEALED)
-    unseen = Question.objects.filter(voted | Q(pk__in=decisions.values("question")))
-    for ids in id_chunks(unseen.exclude(pk__in=seen.values("question"))):
+    # A union and NOT EXISTS, because PostgreSQL would rerun a long subquery under OR or NOT IN for every row.
+    shown = Question.objects.filter(pk__in=votes.values("question").union(decisions.values("question"), all=True))
+    for ids in id_chunks(shown.exclude(Exists(seen.filter(question=OuterRef("pk"))))):
         with study.locked():
             open_slots = Slot.objects.filter(question__in=among(ids), free_from__isnull=False)
             reveal(member, set(open_slots.values_list("question", flat=True)))

@@ -4,12 +4,11 @@ from collections import Counter
 from functools import lru_cache
 from typing import Any
 
-from django.utils import timezone
-
 from labeling.gold.export.cases import LEVELS
 from labeling.gold.export.streams import one_view
 from labeling.gold.export.tables import Row
 from labeling.gold.lookup import ballots_of
+from labeling.gold.missing import what_is_missing
 from labeling.gold.rules import Ballot, Outcome, Rule, judge, most_frequent
 from labeling.gold.weighting import weigh
 from labeling.models import Question, Snapshot, Study
@@ -20,10 +19,17 @@ SMALL_STUDY = 6000
 KEPT = (Outcome.DECISION, Outcome.VOTES)
 
 
-def store(study: Study, name: str, data: Row) -> Snapshot:
-    """As of the revision at which `study` was read, so that a vote cast meanwhile leaves the figures marked as old."""
-    fields = {"revision": study.revision, "data": data, "computed_at": timezone.now()}
-    return study.snapshots.update_or_create(name=name, defaults=fields)[0]
+def stored_preview(study: Study) -> tuple[Row | None, bool]:
+    """The preview, if there is one yet, and whether it is current. A large study's is computed by a job."""
+    snapshot = study.snapshots.filter(name=SNAPSHOT).first()
+    is_stale = snapshot is None or snapshot.revision < study.revision
+    if is_stale and not any(rows[SMALL_STUDY:].exists() for rows in (study.votes.all(), study.decisions.all())):
+        snapshot = Snapshot.store(study, SNAPSHOT, study.revision, compute_preview(study))
+    if snapshot is None:
+        return None, False
+    for rule in snapshot.data["rules"]:
+        rule["missing"] = what_is_missing(study, [rule[level] for level in LEVELS], Rule(rule["rule"]))
+    return snapshot.data, snapshot.revision >= study.revision
 
 
 def compute_preview(study: Study) -> Row:

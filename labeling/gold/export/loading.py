@@ -7,7 +7,7 @@ from hashlib import sha256
 from typing import Any
 
 import orjson
-from django.db.models import Q, QuerySet, TextField
+from django.db.models import QuerySet, TextField
 from django.db.models.functions import Cast
 
 from labeling.gold.export.cases import EXCLUDED, Case
@@ -54,7 +54,8 @@ class StoredCases:
         self.tweets = Tweet.objects.visible(study)
         if options.contents != Contents.ALL:
             voted, decided = (rows.values("question__tweet") for rows in (self.votes, self.decisions))
-            self.tweets = self.tweets.filter(Q(pk__in=voted) | Q(pk__in=decided))
+            # A union, because PostgreSQL would rerun each side of an OR for every row.
+            self.tweets = self.tweets.filter(pk__in=voted.union(decided, all=True))
             self.questions = self.questions.filter(tweet__in=self.tweets)
 
     def __call__(self) -> Iterator[Case]:
