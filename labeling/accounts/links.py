@@ -7,7 +7,6 @@ from typing import Any
 from django.contrib.auth.models import User
 from django.db import transaction
 from django.shortcuts import get_object_or_404
-from django.urls import reverse
 from django.utils import timezone
 
 from labeling.errors import Forbidden, Refusal
@@ -102,4 +101,5 @@ def _issue(purpose: Link.Purpose, **fields: Any) -> str:
     secret = secrets.token_urlsafe(32)
     expires_at = timezone.now() + LIFETIMES[purpose]
     Link.objects.create(purpose=purpose, digest=digest_of(secret), expires_at=expires_at, **fields)
-    return reverse("open-link", args=[secret])
+    # Not reversed, which would import every view and double the time that a command takes.
+    return f"/join/{secret}/"
