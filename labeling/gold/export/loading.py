@@ -53,7 +53,7 @@ class StoredCases:
         self.questions = Question.objects.visible(study).filter(merged_into=None)
         self.tweets = Tweet.objects.visible(study)
         if options.contents != Contents.ALL:
-            voted, decided = (rows.values("question__tweet") for rows in (self.votes, self.decisions))
+            voted, decided = self.votes.values("question__tweet"), self.decisions.values("question__tweet")
             # A union, because PostgreSQL would rerun each side of an OR for every row.
             self.tweets = self.tweets.filter(pk__in=voted.union(decided, all=True))
             self.questions = self.questions.filter(tweet__in=self.tweets)
