@@ -124,5 +124,9 @@ class Snapshot(models.Model):
     @classmethod
     def store(cls, study: Study, name: str, revision: int, data: Any) -> "Snapshot":
         """Read `revision` before the votes, so that one cast meanwhile leaves the figures marked as old."""
-        fields = {"revision": revision, "data": data, "computed_at": timezone.now()}
-        return cls.objects.update_or_create(study=study, name=name, defaults=fields)[0]
+        snapshot = cls(study=study, name=name, revision=revision, data=data)
+        replaced = ["revision", "data", "computed_at"]
+        cls.objects.bulk_create(
+            [snapshot], update_conflicts=True, unique_fields=["study", "name"], update_fields=replaced
+        )
+        return snapshot
