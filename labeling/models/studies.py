@@ -2,7 +2,7 @@ import secrets
 from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import datetime
-from typing import Any
+from typing import Any, Self
 
 from django.db import connection, models, transaction
 from django.db.models import F
@@ -122,7 +122,7 @@ class Snapshot(models.Model):
         constraints = [models.UniqueConstraint(fields=["study", "name"], name="one_snapshot_per_name")]
 
     @classmethod
-    def store(cls, study: Study, name: str, revision: int, data: Any) -> "Snapshot":
+    def store(cls, study: Study, name: str, revision: int, data: Any) -> Self:
         """Read `revision` before the votes, so that one cast meanwhile leaves the figures marked as old."""
         snapshot = cls(study=study, name=name, revision=revision, data=data)
         replaced = ["revision", "data", "computed_at"]
