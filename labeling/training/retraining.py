@@ -39,8 +39,9 @@ def retrain(study: Study, labels: Sequence[Label], materials: Sequence[Material]
     for level, fitted in fits.items():
         run.workings[level]["file"] = save_model(study, fitted, polarities_of(labels), run.number)
     run.seconds = time.monotonic() - started
-    run.save()
-    line_up_uncertain(study, tweet_ids, run.number)
+    with study.locked():  # Whoever sees the run also sees its choices.
+        run.save()
+        line_up_uncertain(study, tweet_ids, run.number)
     prune_runs(study)
     return run
 

@@ -9,11 +9,12 @@ import pytest
 
 from benchmarks.suite.corpus import write_tweets
 from tests.deployment.crowd import Caller, Crowd, set_up_study
+from tests.deployment.gate import Gate
 from tests.deployment.servers import PostgreSQL, Redis, kill_with_children
 from tests.installation import Installation, free_port, wait_for
 
 TWEETS = 400
-BULK = 55_000  # Enough for an export to be a job, and for each job to be caught in the middle.
+BULK = 55_000  # Enough for an export to be a job.
 
 
 class Deployment:
@@ -41,6 +42,15 @@ class Deployment:
         assert job["state"] == "running", job
         return job
 
+    def training(self):
+        """Waits for the run that new labels set off."""
+
+        def under_way():
+            jobs = self.manager("GET", "bulk/jobs/")["results"]
+            return [job for job in jobs if (job["kind"], job["state"]) == ("train", "running") and job["step"]]
+
+        return wait_for(under_way)[0]
+
     def restarted(self, job):
         wait_for(lambda: self.job(job["id"])["started_at"] != job["started_at"], 25)  # Sooner than by silence.
 
@@ -61,30 +71,40 @@ def bulk_file(tmp_path_factory):
 
 
 @pytest.fixture
+def gate(tmp_path):
+    return Gate(tmp_path / "gate")
+
+
+@pytest.fixture
 def labelled_file(tmp_path):
     return write_tweets(tmp_path / "labelled.csv", 3000, seed=1, labelled=True)
 
 
-def test_an_embedded_installation_loses_nothing_when_its_processes_are_killed(installation, bulk_file, labelled_file):
+def test_an_embedded_installation_loses_nothing_when_it_is_killed(installation, gate, bulk_file, labelled_file):
+    installation.env["GOLDFINCH_STORAGE"] = gate.setting
     team, port = Deployment(installation), free_port()
     server = installation.serve(port=port)
     with team.open([installation.url]) as crowd:
         crowd.wait_for_more_votes()
         child(server, str(port)).kill()
 
-        job = team.running(team.upload(bulk_file))
-        child(server, "general").kill()
-        team.restarted(job)
+        with gate.shut("imports/"):
+            job = team.running(team.upload(bulk_file))
+            child(server, "general").kill()
+            team.restarted(job)
         assert team.ended(job["id"])["result"]["tweets"] == BULK
 
-        team.ended(team.upload(labelled_file))
-        job = team.running(team.manager("POST", "bulk/runs/")["id"])
-        child(server, "learning").kill()
-        team.restarted(job)
+        bulk = installation.value("Study.objects.get(slug='bulk').pk")
+        with gate.shut(f"models/{bulk}/"):
+            team.ended(team.upload(labelled_file))
+            job = team.training()
+            child(server, "learning").kill()
+            team.restarted(job)
         assert team.ended(job["id"])["result"]["run"]
 
-        job = team.running(team.manager("POST", "bulk/exports/", json={})["id"])
-        kill_with_children(server)
+        with gate.shut("exports/"):
+            job = team.running(team.manager("POST", "bulk/exports/", json={})["id"])
+            kill_with_children(server)
         installation.serve(port=port)
         team.restarted(job)
         assert team.ended(job["id"])["state"] == "done"
@@ -94,24 +114,25 @@ def test_an_embedded_installation_loses_nothing_when_its_processes_are_killed(in
     assert installation.value("Tweet.objects.count()") == TWEETS + BULK + 3000
 
 
-def test_a_team_installation_loses_nothing_when_redis_postgresql_and_its_hosts_are_killed(tmp_path, bulk_file):
+def test_a_team_installation_loses_nothing_when_redis_postgresql_and_its_hosts_are_killed(tmp_path, gate, bulk_file):
     with PostgreSQL() as postgres, Redis() as redis:
         shared = {
             "DATABASE_URL": postgres.url,
             "BROKER_URL": redis.url,
             "GOLDFINCH_FILES": str(tmp_path / "files"),
+            "GOLDFINCH_STORAGE": gate.setting,
             "GOLDFINCH_ENCODER": "none",
             "GOLDFINCH_JOB_STALE_SECONDS": "8",
         }
         hosts = [Installation(tmp_path / f"host{number}", **shared) for number in range(2)]
         try:
-            _kill_the_teams_servers(hosts, postgres, redis, bulk_file)
+            _kill_the_teams_servers(hosts, postgres, redis, gate, bulk_file)
         finally:
             for host in hosts:
                 host.stop()
 
 
-def _kill_the_teams_servers(hosts, postgres, redis, bulk_file):
+def _kill_the_teams_servers(hosts, postgres, redis, gate, bulk_file):
     team = Deployment(hosts[0])
     webs = [host.serve(command="web") for host in hosts]
     worker = hosts[0].start("worker", "--queue", "general")
@@ -120,11 +141,12 @@ def _kill_the_teams_servers(hosts, postgres, redis, bulk_file):
         number = team.upload(bulk_file)
         crowd.wait_for_more_votes()
         assert team.job(number)["state"] == "queued"
-        redis.start()
 
-        job = team.running(number)
-        for process in (worker, webs[0]):
-            process.kill()
+        with gate.shut("imports/"):
+            redis.start()
+            job = team.running(number)
+            for process in (worker, webs[0]):
+                process.kill()
         hosts[1].start("worker")
         team.restarted(job)
 
@@ -139,11 +161,12 @@ def _kill_the_teams_servers(hosts, postgres, redis, bulk_file):
     assert hosts[1].value("Tweet.objects.count()") == TWEETS + BULK
 
 
-def test_stopping_the_server_costs_a_job_no_try_but_three_kills_fail_it_visibly(installation, bulk_file):
+def test_stopping_the_server_costs_a_job_no_try_but_three_kills_fail_it_visibly(installation, tmp_path):
+    long_file = write_tweets(tmp_path / "long.csv", 300_000)  # Each try is ended long before it has read this.
     team, port = Deployment(installation), free_port()
     server = installation.serve(port=port)
     team.open([installation.url])
-    job = team.running(team.upload(bulk_file))
+    job = team.running(team.upload(long_file))
     server.terminate()
     server.wait()
     assert installation.value("Job.objects.values_list('state', 'attempt').get(kind='import')") == ["queued", 0]

@@ -117,18 +117,15 @@ def test_real_workers_embed_retrain_and_change_what_is_served(installation, tmp_
     with httpx.Client(
         base_url=f"{installation.url}/api/studies/demo/", headers={"Authorization": f"Token {token}"}
     ) as api:
-
-        def answer(count):
-            for _ in range(count):
-                card = api.post("next/").json()
-                api.post("answers/", json={"card": card["card"], "label": truth(card["tweet"]["text"])})
-                yield card["tweet"]
-
         api.patch("", json={"random_start": 30})
-        assert len(list(answer(30))) == 30
+        for _ in range(30):
+            card = api.post("next/").json()
+            api.post("answers/", json={"card": card["card"], "label": truth(card["tweet"]["text"])}).raise_for_status()
         wait_for(lambda: (model := api.get("model/").json()).get("encoder") and model["tweet"]["labelled"] == 30)
-        uncertain = wait_for(lambda: api.get("model/uncertain/").json())
-        assert any(tweet in uncertain for tweet in answer(5))
+        # Until the last chunk is embedded, another run may replace this one's choices.
+        wait_for(lambda: all(job["finished_at"] for job in api.get("jobs/").json()["results"]))
+        least_sure = api.get("model/uncertain/").json()[0]
+        assert api.post("next/?ahead=1").json()["tweet"] == least_sure
 
         job = api.post("predictions/", json={"texts": [{"text": "hate awful"}]}).json()
         result = wait_for(lambda: api.get(f"jobs/{job['id']}/").json()["result"])
