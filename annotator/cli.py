@@ -7,6 +7,7 @@ from typing import NoReturn
 
 import click
 
+from annotator.startup import loading_code
 from labeling.errors import as_refusal
 
 COMMANDS = {
@@ -42,11 +43,12 @@ class Commands(click.Group):
         return list(COMMANDS)
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        if cmd_name not in WITHOUT_DJANGO:
-            import django
+        with loading_code():
+            if cmd_name not in WITHOUT_DJANGO:
+                import django
 
-            django.setup()
-        return pkgutil.resolve_name(COMMANDS[cmd_name]) if cmd_name in COMMANDS else _django_command(cmd_name)
+                django.setup()
+            return pkgutil.resolve_name(COMMANDS[cmd_name]) if cmd_name in COMMANDS else _django_command(cmd_name)
 
 
 def _django_command(name: str) -> click.Command | None:

@@ -1,5 +1,6 @@
 """Compare a database with this release's migrations, and bring it up to date."""
 
+from django.apps import apps
 from django.db.backends.base.base import BaseDatabaseWrapper
 from django.db.migrations.executor import MigrationExecutor
 
@@ -16,4 +17,18 @@ class Schema:
             raise Conflict(f"{described_as} comes from a newer release of Goldfinch. Upgrade Goldfinch to open it.")
 
     def migrate(self) -> None:
-        self.executor.migrate(self.latest)
+        if self.executor.connection.introspection.django_table_names(only_existing=True):
+            self.executor.migrate(self.latest)
+        else:
+            self._create()
+
+    def _create(self) -> None:
+        """An empty database gets today's tables at once, which is several times quicker than replaying history."""
+        recorder = self.executor.recorder
+        recorder.ensure_schema()
+        with self.executor.connection.schema_editor() as editor:
+            for model in apps.get_models():
+                if model._meta.managed:
+                    editor.create_model(model)
+            for app, name in self.executor.loader.graph.nodes:
+                recorder.record_applied(app, name)

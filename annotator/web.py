@@ -1,6 +1,5 @@
 """`goldfinch web`: the web server."""
 
-import gc
 import ipaddress
 import signal
 import socket
@@ -14,6 +13,7 @@ from django.db import connection
 from django.urls import get_resolver
 
 from annotator.processes import exit_with_supervisor
+from annotator.startup import loading_code
 from annotator.supervisor import listen, server_options
 from labeling.accounts.links import first_account_path
 
@@ -30,9 +30,9 @@ def web(host: str, port: int, demo: bool) -> None:
         from labeling.demo.study import add_demo
 
         add_demo()
-    application = get_wsgi_application()
-    get_resolver().check()  # Imports every view now, so that the first visitor does not wait for it.
-    gc.freeze()
+    with loading_code():
+        application = get_wsgi_application()
+        get_resolver().check()  # Imports every view now, so that the first visitor does not wait for it.
 
     listener = listen(host, port)
     bound = ipaddress.ip_address(listener.getsockname()[0])

@@ -14,6 +14,20 @@ manager = Member.objects.get(user=authenticate(username="manager", password="a l
 print(len(Labeller(manager).work(3)))
 """
 
+DESCRIBE_SCHEMA = """
+from django.db import connection
+from django.db.migrations.recorder import MigrationRecorder
+look, cursor = connection.introspection, connection.cursor()
+for table in look.table_names():
+    for column in look.get_table_description(cursor, table):
+        print(table, column.name, column.type_code, column.internal_size, column.null_ok, column.default)
+    for name, rule in look.get_constraints(cursor, table).items():
+        # The database makes up some names of its own, and Django finds those by their columns.
+        print(table, name if table.startswith("labeling") and rule["index"] else "", sorted(rule.items()))
+for migration in MigrationRecorder(connection).applied_migrations():
+    print(migration)
+"""
+
 
 def rows_of(path):
     return [json.loads(line) for line in path.read_bytes().splitlines()]
@@ -21,6 +35,17 @@ def rows_of(path):
 
 def test_the_migrations_match_the_models(db):
     call_command("makemigrations", "--check", "--dry-run")
+
+
+def test_a_new_database_is_what_the_migrations_would_have_made(installation_on_each_database):
+    goldfinch = installation_on_each_database
+    goldfinch.run("agreement", "any", check=False)
+    made_at_once = sorted(goldfinch.python(DESCRIBE_SCHEMA).splitlines())
+    for app in ("sessions", "contenttypes"):
+        goldfinch.run("migrate", app, "zero")
+    assert goldfinch.value("connection.introspection.table_names()") == ["django_migrations"]
+    goldfinch.run("migrate")
+    assert made_at_once == sorted(goldfinch.python(DESCRIBE_SCHEMA).splitlines())
 
 
 @pytest.mark.parametrize("frozen", sorted(Path(__file__).parent.glob("*.zip")), ids=lambda path: path.stem)
