@@ -3,10 +3,12 @@
 import os
 import pkgutil
 import sys
+import tempfile
 from typing import NoReturn
 
 import click
 
+from annotator.home import scratch_folder
 from annotator.startup import loading_code
 from labeling.errors import as_refusal
 
@@ -72,6 +74,7 @@ def goldfinch(context: click.Context) -> None:
     if context.invoked_subcommand in COMMANDS.keys() - WITHOUT_DATABASE:
         from annotator.database import prepare_database
 
+        tempfile.tempdir = str(scratch_folder())
         prepare_database()
 
 

@@ -18,6 +18,13 @@ def home_folder() -> Path:
     return home
 
 
+def scratch_folder() -> Path:
+    """For temporary files. The system's folder is often in memory, and a killed job would leave tweets there."""
+    scratch = home_folder() / "scratch"
+    scratch.mkdir(mode=0o700, exist_ok=True)
+    return scratch
+
+
 def secret_key(home: Path) -> str:
     """The installation's key, made on first use and readable by its owner alone."""
     path = home / "secret-key"

@@ -1,6 +1,8 @@
 """Delete what nobody needs any longer. Workers do this each hour."""
 
+import os
 import shutil
+from contextlib import suppress
 from datetime import datetime, timedelta
 
 from django.conf import settings
@@ -9,6 +11,7 @@ from django.core.files.storage import default_storage
 from django.db.models import Max
 from django.utils import timezone
 
+from annotator.home import scratch_folder
 from annotator.storage import stored_files
 from labeling.gold.export import stored as exports
 from labeling.models import Import, Job, Link, Study
@@ -43,6 +46,7 @@ def _prune_scratch(before: float) -> None:
     for lock_file in settings.HOME.glob("running/*.lock"):
         if lock_file.stat().st_mtime < before:
             lock_file.unlink(missing_ok=True)
-    for folder in settings.HOME.glob("scratch-*"):
-        if folder.stat().st_mtime < before:
-            shutil.rmtree(folder)
+    for leftover in scratch_folder().iterdir():
+        with suppress(FileNotFoundError):  # Its job has just ended.
+            if leftover.stat().st_mtime < before:
+                (shutil.rmtree if leftover.is_dir() else os.unlink)(leftover)

@@ -54,6 +54,16 @@ def no_pulse_inside_a_transaction(request, monkeypatch):
 
 
 @pytest.fixture
+def write(tmp_path):
+    def write(content, name="tweets.csv"):
+        path = tmp_path / name
+        path.write_bytes(content if isinstance(content, bytes) else content.encode())
+        return path
+
+    return write
+
+
+@pytest.fixture
 def study(db):
     return create_study("demo", None)
 

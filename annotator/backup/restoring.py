@@ -3,6 +3,7 @@
 import shutil
 import zlib
 from pathlib import Path, PureWindowsPath
+from tempfile import TemporaryDirectory
 from zipfile import BadZipFile, ZipFile
 
 from django.conf import settings
@@ -13,7 +14,7 @@ from django.db import DatabaseError, DataError
 from django.db.backends.base.base import BaseDatabaseWrapper
 
 from annotator.backup.databases import archived_database, load_database
-from annotator.backup.layout import DATABASE, FILES, scratch_folder
+from annotator.backup.layout import DATABASE, FILES
 from annotator.backup.writing import keep_backup
 from annotator.home import sole_use
 from annotator.schema import Schema
@@ -41,7 +42,7 @@ def _restore(archive: ZipFile, replace: bool, progress: Progress) -> Path | None
         raise Conflict("This installation already holds data. Set another GOLDFINCH_HOME, or pass --replace.")
     progress("Checking the archive")
     _check(archive)
-    with scratch_folder() as scratch, archived_database(Path(archive.extract(DATABASE, scratch))) as archived:
+    with TemporaryDirectory() as scratch, archived_database(Path(archive.extract(DATABASE, scratch))) as archived:
         _bring_up_to_date(archived)
         replaced = keep_backup("before-restore") if occupied else None
         for done, name in enumerate(sorted(names)):

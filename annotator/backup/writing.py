@@ -6,6 +6,7 @@ import warnings
 from contextlib import suppress
 from datetime import datetime
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from zipfile import ZIP_DEFLATED, ZipFile
 
 from django.conf import settings
@@ -13,7 +14,7 @@ from django.core.files.storage import default_storage
 from django.utils import timezone
 
 from annotator.backup.databases import dump_database, one_moment
-from annotator.backup.layout import DATABASE, FILES, scratch_folder
+from annotator.backup.layout import DATABASE, FILES
 from annotator.storage import stored_files
 from labeling.errors import Conflict, Refusal
 from labeling.jobs.kinds import Progress
@@ -56,13 +57,13 @@ def _fill(archive: ZipFile, progress: Progress) -> None:
     # Jobs add and delete files meanwhile. Copying them on both sides of the moment gets those that its rows name.
     copied: dict[str, tuple[int, datetime]] = {}
     _add_changed_files(archive, copied, progress)
-    with scratch_folder() as scratch:
+    with TemporaryDirectory() as scratch:
         with one_moment():
             _add_changed_files(archive, copied, progress)
             progress("Copying the database")
-            dump_database(scratch / DATABASE, progress)
+            dump_database(Path(scratch, DATABASE), progress)
         progress("Compressing the database")
-        archive.write(scratch / DATABASE, DATABASE)
+        archive.write(Path(scratch, DATABASE), DATABASE)
 
 
 def _add_changed_files(archive: ZipFile, copied: dict[str, tuple[int, datetime]], progress: Progress) -> None:

@@ -9,6 +9,7 @@ from labeling.compare.held_out import HeldOut
 from labeling.compare.learners import learners
 from labeling.errors import Refusal
 from labeling.models import Comparison, Label, Study, Tweet
+from labeling.models.bulk import among, chunks
 from labeling.reading.duplicates import group_of
 from labeling.training.labelled import Labelled, read_labelled
 from labeling.training.levels import IDS_PER_QUERY, Level, polarities_of
@@ -83,7 +84,7 @@ def _unlabelled(study: Study, labelled: Labelled, tested: set[int]) -> dict[str,
 def _is_tested(keys: np.ndarray, tested: set[int]) -> np.ndarray:
     """Which tweets are in a test file, by their own wording or by that of the group they were put in."""
     found = []
-    for start in range(0, len(keys) if tested else 0, IDS_PER_QUERY):
-        rows = Tweet.objects.filter(pk__in=keys[start : start + IDS_PER_QUERY].tolist())
+    for ids in chunks(keys.tolist() if tested else [], IDS_PER_QUERY):
+        rows = Tweet.objects.filter(pk__in=among(ids))
         found += [pk for pk, text, group in rows.values_list("pk", "text", "group") if tested & {group, group_of(text)}]
     return np.isin(keys, found)

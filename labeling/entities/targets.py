@@ -4,14 +4,13 @@ from collections import Counter
 from collections.abc import Sequence
 
 import orjson
-from django.db import connection
 from django.db.models import Count, Exists, OuterRef
 
 from labeling.entities.matching import Matcher
 from labeling.entities.words import Span
 from labeling.jobs.kinds import Progress
 from labeling.models import Decision, Entity, Import, Question, Study, Tweet, Vote
-from labeling.models.bulk import chunks
+from labeling.models.bulk import chunks, insert
 from labeling.queue.settling import CHUNK, settle
 
 TWEETS_AT_ONCE = 2000
@@ -62,6 +61,9 @@ def _store(study: Study, texts: dict[int, str], mentions: Mentions, source: Impo
             _revise(study, {pk: changed[pk] for pk in ids})
     if mentions:
         with study.locked():
+            # An annotator may have added one of them meanwhile.
+            for taken in in_range.filter(entity__isnull=False).values_list("tweet", "entity"):
+                mentions.pop(taken, None)
             _insert(study, mentions, source)
             excluded_tweets = Tweet.objects.filter(pk__range=(min(texts), max(texts)), excluded=True)
             Question.objects.filter(tweet__in=excluded_tweets).update(state=Question.State.EXCLUDED)
@@ -69,17 +71,11 @@ def _store(study: Study, texts: dict[int, str], mentions: Mentions, source: Impo
 
 
 def _insert(study: Study, mentions: Mentions, source: Import | None) -> None:
-    # bulk_create spends ten times as long preparing these rows as the database does storing them.
     rows = [
         (study.pk, tweet, entity, orjson.dumps(spans).decode(), source.pk if source else None)
         for (tweet, entity), spans in mentions.items()
     ]
-    with connection.cursor() as cursor:
-        cursor.executemany(
-            f"INSERT INTO {Question._meta.db_table} (study_id, tweet_id, entity_id, spans, source_id)"
-            " VALUES (%s, %s, %s, %s, %s) ON CONFLICT DO NOTHING",
-            rows,
-        )
+    insert(Question, "study_id tweet_id entity_id spans source_id", rows)
 
 
 def _revise(study: Study, spans: dict[int, list[Span]]) -> None:

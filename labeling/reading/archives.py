@@ -22,7 +22,7 @@ DAMAGED = (zipfile.BadZipFile, gzip.BadGzipFile, zlib.error, EOFError, NotImplem
 @contextmanager
 def unpacked(paths: Iterable[Path]) -> Iterator[list[Path]]:
     """The plain files in `paths`. Those that had to be unpacked last as long as the context."""
-    with TemporaryDirectory(prefix="goldfinch-") as scratch:
+    with TemporaryDirectory() as scratch:
         yield [file for path in paths for file in _files_in(Path(path), Path(scratch))]
 
 

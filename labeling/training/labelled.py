@@ -8,6 +8,7 @@ import numpy as np
 from django.db.models import Case, Exists, OuterRef, QuerySet, When
 
 from labeling.models import Decision, Label, Question, Route, Study, Vote
+from labeling.models.bulk import among, chunks
 from labeling.training.levels import IDS_PER_QUERY, Level, questions_at
 
 # More would cost minutes for each run, and add next to nothing.
@@ -86,8 +87,7 @@ def _count(answers: QuerySet[Any], question_ids: list[int], labels: Sequence[Lab
     row_of = {pk: row for row, pk in enumerate(question_ids)}
     column_of = {label.pk: column for column, label in enumerate(labels)}
     counts = np.zeros((len(question_ids), len(labels) + 1))
-    for start in range(0, len(question_ids), IDS_PER_QUERY):
-        batch = answers.filter(question__in=question_ids[start : start + IDS_PER_QUERY])
-        for pk, label in batch.values_list("question", "label"):
+    for ids in chunks(question_ids, IDS_PER_QUERY):
+        for pk, label in answers.filter(question__in=among(ids)).values_list("question", "label"):
             counts[row_of[pk], column_of.get(label, -1)] += 1
     return counts

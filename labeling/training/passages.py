@@ -7,6 +7,7 @@ import numpy as np
 from django.db.models import QuerySet
 
 from labeling.models import Question, Tweet
+from labeling.models.bulk import among, chunks
 from labeling.training.levels import IDS_PER_QUERY, Level
 from learning.encoder import Encoder
 from learning.examples import Examples
@@ -29,9 +30,8 @@ def read_passages(level: Level, keys: np.ndarray) -> Passages:
 
 
 def _with_keys(rows: QuerySet[Any, Any], keys: np.ndarray) -> Iterator[Any]:
-    in_table_order = np.sort(keys).tolist()
-    for start in range(0, len(keys), IDS_PER_QUERY):
-        yield from rows.filter(pk__in=in_table_order[start : start + IDS_PER_QUERY])
+    for ids in chunks(np.sort(keys).tolist(), IDS_PER_QUERY):
+        yield from rows.filter(pk__in=among(ids))
 
 
 def embed(level: Level, passages: Passages, encoder: Encoder) -> np.ndarray:

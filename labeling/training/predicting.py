@@ -8,6 +8,7 @@ import numpy as np
 from labeling.errors import Conflict
 from labeling.jobs.kinds import Progress
 from labeling.models import Member, Question, Run, Study, Tweet
+from labeling.models.bulk import chunks
 from labeling.queue.blindness import reveal
 from labeling.reading.duplicates import group_of
 from labeling.training.encoders import load_encoder
@@ -94,8 +95,7 @@ def _reveal_own_tweets(member: Member, texts: list[str]) -> int:
     study = member.study
     same = Tweet.objects.included(study).filter(group__in={group_of(text) for text in texts})
     tweet_ids = list(same.values_list("pk", flat=True))
-    for start in range(0, len(tweet_ids), BATCH):
-        batch = tweet_ids[start : start + BATCH]
+    for batch in chunks(tweet_ids, BATCH):
         with study.locked():
             Question.objects.bulk_create((Question(study=study, tweet_id=pk) for pk in batch), ignore_conflicts=True)
         reveal(member, Question.objects.filter(tweet__in=batch).values_list("pk", flat=True))

@@ -10,7 +10,7 @@ from django.core.files.storage import default_storage
 from django.db.models import QuerySet
 
 from labeling.jobs.kinds import Progress
-from labeling.models import Chunk, Study
+from labeling.models import Chunk, Study, bulk
 from labeling.training.levels import Level
 from labeling.training.passages import embed, examples_from, read_passages
 from learning.encoder import Encoder
@@ -36,9 +36,8 @@ class Vectors:
 
     def plan(self, keys: np.ndarray, *, urgent: bool) -> None:
         """Leave chunks for the workers, who take the urgent ones first and otherwise keep to this order."""
-        chunks = [self._chunk(part, urgent) for part in _parts(self.unplanned(keys))]
-        for start in range(0, len(chunks), 500):
-            Chunk.objects.bulk_create(chunks[start : start + 500])
+        for parts in bulk.chunks(_parts(self.unplanned(keys)), 500):
+            Chunk.objects.bulk_create(self._chunk(part, urgent) for part in parts)
 
     def add(self, keys: np.ndarray, progress: Progress) -> None:
         """Embed here and now those that have no vector."""

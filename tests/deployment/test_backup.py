@@ -125,7 +125,7 @@ def test_a_bad_archive_is_refused_in_one_line_and_changes_nothing(original, inst
         assert result.returncode == 1
         assert cause in result.stderr.splitlines()[-1]
     assert installation.value("Study.objects.count()") == 0
-    assert not [*tmp_path.rglob("*escaped"), *installation.home.glob("files/*"), *installation.home.glob("scratch-*")]
+    assert not [*tmp_path.rglob("*escaped"), *installation.home.glob("files/*"), *installation.home.glob("scratch/*")]
 
 
 def test_an_upgrade_first_makes_a_backup_that_the_new_release_restores(original, installation, tmp_path):

@@ -6,6 +6,7 @@ from django.core.files.base import ContentFile
 from django.core.files.storage import default_storage
 from django.utils import timezone
 
+from annotator.home import scratch_folder
 from annotator.pruning import prune
 from annotator.storage import stored_files
 from labeling.models import Job, Link
@@ -42,3 +43,16 @@ def test_only_old_exports_and_old_uploads_that_no_import_names_go(study):
     study.imports.create(uploads=["imports/b/held.csv"])
     prune()
     assert set(stored_files()) == {*precious, *fresh}
+
+
+def test_old_temporary_files_and_folders_go(db, monkeypatch, tmp_path):
+    monkeypatch.setenv("GOLDFINCH_HOME", str(tmp_path))
+    scratch = scratch_folder()
+    for age in ("old", "new"):
+        (scratch / f"{age}-export").mkdir()
+        (scratch / f"{age}-export" / "tweets.jsonl").touch()
+        (scratch / f"{age}.upload").touch()
+    for old in scratch.glob("old*"):
+        os.utime(old, (LONG_AGO.timestamp(),) * 2)
+    prune()
+    assert {path.name for path in scratch.iterdir()} == {"new-export", "new.upload"}

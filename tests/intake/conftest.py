@@ -10,16 +10,6 @@ def committed_rows(transactional_db):
 
 
 @pytest.fixture
-def write(tmp_path):
-    def write(content, name="tweets.csv"):
-        path = tmp_path / name
-        path.write_bytes(content if isinstance(content, bytes) else content.encode())
-        return path
-
-    return write
-
-
-@pytest.fixture
 def load(study, write):
     """Import a file with this content into the study."""
     return lambda content, name="tweets.csv", **given: import_paths(

@@ -9,16 +9,6 @@ SCHEME = ["negative", "neutral", "positive", "mixed", "other"]
 
 
 @pytest.fixture
-def write(tmp_path):
-    def write(content, name="tweets.csv"):
-        path = tmp_path / name
-        path.write_bytes(content if isinstance(content, bytes) else content.encode())
-        return path
-
-    return write
-
-
-@pytest.fixture
 def read_path():
     def read_path(path, scheme=SCHEME, **given):
         choices, rows = Choices(**given), []

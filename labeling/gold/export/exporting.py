@@ -1,8 +1,6 @@
 """Export a study, to a folder or as a zip, and answer for it in the log and in the member's blindness."""
 
 import zipfile
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory, TemporaryFile
 from typing import IO
@@ -27,7 +25,8 @@ def export_to_folder(
 
 def export_as_zip(by: Member, options: Options, progress: Progress) -> tuple[Export, IO[bytes]]:
     """The file is deleted when it is closed."""
-    with scratch_folder() as folder:
+    with TemporaryDirectory() as scratch:
+        folder = Path(scratch)
         with one_view():
             export = write_export(by.study, options, folder, progress)
         progress("Packing")
@@ -35,12 +34,6 @@ def export_as_zip(by: Member, options: Options, progress: Progress) -> tuple[Exp
     disclose(by, export.last_vote, export.last_decision, finished_only=options.contents == Contents.GOLD)
     _log(by.study, by, options, export)
     return export, archive
-
-
-@contextmanager
-def scratch_folder() -> Iterator[Path]:
-    with TemporaryDirectory(prefix="goldfinch-") as folder:
-        yield Path(folder)
 
 
 def zipped(folder: Path) -> IO[bytes]:

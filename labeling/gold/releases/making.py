@@ -2,6 +2,7 @@
 
 import zipfile
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import IO
 
 from django.core.files import File
@@ -11,7 +12,7 @@ from django.utils import timezone
 
 from labeling.errors import Refusal
 from labeling.gold.disclosure import disclose
-from labeling.gold.export.exporting import gold_in_words, scratch_folder, zipped
+from labeling.gold.export.exporting import gold_in_words, zipped
 from labeling.gold.export.files import Export, checksum, write_export, write_json
 from labeling.gold.export.folder import staging_in
 from labeling.gold.export.options import Options
@@ -27,7 +28,8 @@ def make_release(study: Study, by: Member | None, options: Options, seed: int, p
     """Under the job's lock, which keeps two releases from taking one number."""
     number = (study.releases.aggregate(last=Max("number"))["last"] or 0) + 1
     name = f"releases/{study.pk}/{number}.zip"
-    with scratch_folder() as folder:
+    with TemporaryDirectory() as scratch:
+        folder = Path(scratch)
         export, figures = _write_release(study, options, number, seed, folder, progress)
         progress("Packing")
         default_storage.delete(name)  # Left by an attempt that was cut short.

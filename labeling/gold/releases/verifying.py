@@ -3,13 +3,13 @@
 import math
 from itertools import zip_longest
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import orjson
 
 from labeling.errors import Refusal
 from labeling.gold.export.cases import Gold
 from labeling.gold.export.description import FILE_NAME, LAYOUT
-from labeling.gold.export.exporting import scratch_folder
 from labeling.gold.export.files import checksum, files_in, write_tables
 from labeling.gold.export.options import Contents, Options
 from labeling.gold.export.tables import Row
@@ -64,7 +64,8 @@ def _check_gold(folder: Path, summary: Row, figures: Row) -> None:
     given = summary["options"]
     options = Options(rule=Rule(given["rule"]), contents=Contents.RELEASE, ids_only=given["ids_only"])
     gold = Gold(summary, options.rule)
-    with scratch_folder() as again:
+    with TemporaryDirectory() as scratch:
+        again = Path(scratch)
         write_tables(gold.rows(lambda: derived.cases_in(folder)), summary, options, again)
         splits = derived.write_splits(again, figures["seed"])
         for path in files_in(again):
