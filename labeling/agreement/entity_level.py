@@ -8,6 +8,7 @@ from labeling.agreement.table import tally
 
 # Each resample counts every vote again. A standard error needs fewer of them than a percentile does.
 RESAMPLES = 200
+ONE_OPINION = "Every annotator's most frequent label is the same for every entity, so there is nothing to tell apart."
 NO_PAIRS = "No entity has a most frequent label from two annotators yet."
 
 
@@ -42,7 +43,7 @@ def entity_estimate(votes: np.ndarray, *, ordinal: bool = False) -> Estimate:
     counts = opinions.counts(np.ones(len(votes)))
     units, value = int((counts.sum(axis=1) >= 2).sum()), _alpha(counts, ordinal)
     if np.isnan(value):
-        return Estimate(units=units, reason=alpha.ONE_LABEL if units else NO_PAIRS)
+        return Estimate(units=units, reason=ONE_OPINION if units else NO_PAIRS)
     random, tweets = np.random.default_rng(alpha.SEED), dense(votes["tweet"])
     size = tweets.max() + 1
     draws = (np.bincount(random.integers(size, size=size), minlength=size).astype(float) for _ in range(RESAMPLES))

@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
-from django.db.models import QuerySet
 
 from labeling.agreement.table import NO_LABEL, VOTE, ranks_of
 from labeling.models import Label, Question, Route, Study, Vote
+from labeling.models.questions import QuestionQuerySet
 
 CHUNK = 10_000
 
@@ -31,16 +31,15 @@ def load_votes(study: Study, labels: Sequence[Label]) -> np.ndarray:
     return votes
 
 
-def _questions(study: Study, questions: QuerySet[Question]) -> np.ndarray:
+def _questions(study: Study, questions: QuestionQuerySet) -> np.ndarray:
     """A row for each question, holding what its votes share."""
-    columns = ("pk", "tweet__external_id", "entity", "tweet__in_sample", "tweet__drawn", "on_demand", "route")
-    rows: list[Any] = list(questions.order_by("pk").values_list(*columns))
+    columns = ("pk", "tweet__external_id", "entity", "in_sample", "on_demand", "route")
+    rows: list[Any] = list(questions.with_in_sample(study).order_by("pk").values_list(*columns))
     table = np.zeros(len(rows), VOTE)
     if rows:
-        table["question"], tweets, entities, sampled, drawn, table["on_demand"], routes = zip(*rows, strict=True)
+        table["question"], tweets, entities, table["in_sample"], table["on_demand"], routes = zip(*rows, strict=True)
         table["tweet"] = ranks_of(tweets)
         table["entity"] = [entity or 0 for entity in entities]
-        table["in_sample"] = np.logical_and(sampled, drawn if study.draw else True)
         places = {route: place for place, route in enumerate(Route.values)}
         table["route"] = [places.get(route, -1) for route in routes]
     return table

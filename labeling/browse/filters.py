@@ -102,6 +102,8 @@ def question_conditions(study: Study, filters: Filters) -> Iterator[Q]:
         yield Q(merged_into=None)
     if filters.keys() & TELLING:
         yield FINISHED
+    if "sample" in filters:
+        yield Q(out_of_turn=False)
     if "level" in filters:
         yield Q(entity__isnull=filters["level"] == "tweet")
     yield Q(**{name: filters[name] for name in ("entity", "route") if name in filters})

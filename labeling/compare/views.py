@@ -16,6 +16,7 @@ from labeling.models import Comparison, Member, Role
 from labeling.web.access import FORM, POST, for_members
 from labeling.web.charts import chart_response
 from labeling.web.forms import cleaned, showing_refusals
+from learning.methods import DEFAULT, METHODS, SURVEY
 
 HISTORY = 10
 
@@ -67,7 +68,14 @@ def _results(comparison: Comparison) -> dict[str, Any]:
     for method in scores["methods"]:
         # In a template, a label named "values" would hide the dictionary's method.
         method["by_label"] = list(method["label_f1"].values())
-    return {"comparison": comparison, "report": scores, "shares": list(map(share_name, comparison.shares))}
+    of_survey = {METHODS[method["name"]].paper == SURVEY for method in scores["methods"] if method["name"] != DEFAULT}
+    return {
+        "comparison": comparison,
+        "report": scores,
+        "shares": list(map(share_name, comparison.shares)),
+        "has_survey_curves": True in of_survey,
+        "has_other_curves": False in of_survey,
+    }
 
 
 def _find(member: Member, comparison_id: int) -> Comparison:

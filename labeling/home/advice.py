@@ -17,8 +17,7 @@ class Step(NamedTuple):
 
 def next_steps(member: Member, progress: Progress, team: int, verdict: str) -> Iterator[Step]:
     """Every step that applies, most useful first."""
-    study = member.study
-    is_labelled = progress.finished > 0 and not progress.under_way and progress.tweets_finished >= progress.tweets
+    study, is_labelled = member.study, progress.is_labelled
     if not progress.tweets:
         yield Step("imports", "Import tweets", "Start with a file of tweets: CSV, Excel, JSON, or an X archive.")
     if study.asks_targets and not is_labelled and not study.entities.exists():

@@ -140,6 +140,7 @@ class Migration(migrations.Migration):
                 ("size", models.PositiveIntegerField(default=0)),
                 ("sampled", models.PositiveIntegerField(default=0)),
                 ("reached", models.FloatField(default=0)),
+                ("besides", models.PositiveIntegerField(default=0)),
                 (
                     "job",
                     models.ForeignKey(
@@ -253,6 +254,7 @@ class Migration(migrations.Migration):
                 ),
                 ("run", models.PositiveIntegerField(null=True)),
                 ("on_demand", models.BooleanField(db_default=False)),
+                ("out_of_turn", models.BooleanField(db_default=False)),
                 ("closed", models.BooleanField(db_default=False)),
                 ("excluded", models.BooleanField(db_default=False)),
                 (
@@ -1081,6 +1083,12 @@ class Migration(migrations.Migration):
             model_name="question",
             index=models.Index(
                 condition=models.Q(("flag__gt", "")), fields=["study", "flag"], name="flagged_questions"
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="question",
+            index=models.Index(
+                condition=models.Q(("out_of_turn", True)), fields=["study"], name="questions_out_of_turn"
             ),
         ),
         migrations.AddConstraint(

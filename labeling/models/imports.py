@@ -45,6 +45,8 @@ class Import(models.Model):
     size = models.PositiveIntegerField(default=0)
     sampled = models.PositiveIntegerField(default=0)
     reached = models.FloatField(default=0)
+    # Copies, and tweets outside the draw, that were asked or labelled all the same.
+    besides = models.PositiveIntegerField(default=0)
 
     objects = ImportQuerySet.as_manager()
 

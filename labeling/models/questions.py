@@ -17,8 +17,15 @@ class QuestionQuerySet(models.QuerySet["Question"]):
         return self.visible(study).exclude(state=Question.State.EXCLUDED)
 
     def in_sample(self, study: Study) -> "QuestionQuerySet":
-        questions = self.included(study).filter(tweet__in_sample=True)
-        return questions.filter(tweet__drawn=True) if study.draw else questions
+        return self.included(study).filter(_is_in_sample(study))
+
+    def with_in_sample(self, study: Study) -> "QuestionQuerySet":
+        return self.annotate(in_sample=_is_in_sample(study))
+
+
+def _is_in_sample(study: Study) -> Q:
+    sampled = Q(tweet__in_sample=True, out_of_turn=False)
+    return sampled & Q(tweet__drawn=True) if study.draw else sampled
 
 
 class Question(models.Model):
@@ -57,6 +64,8 @@ class Question(models.Model):
     route = models.CharField(max_length=10, choices=Route, db_default="")
     run = models.PositiveIntegerField(null=True)
     on_demand = models.BooleanField(db_default=False)
+    # A model or a manager chose it on a tweet that was in the sample already. It joins when the order gets there.
+    out_of_turn = models.BooleanField(db_default=False)
     closed = models.BooleanField(db_default=False)
     excluded = models.BooleanField(db_default=False)
     flag = models.CharField(max_length=8, choices=Flag, db_default="")
@@ -75,4 +84,5 @@ class Question(models.Model):
         indexes = [
             models.Index(fields=["study", "state", "entity", "source"], name="questions_by_state"),
             models.Index(fields=["study", "flag"], condition=Q(flag__gt=""), name="flagged_questions"),
+            models.Index(fields=["study"], condition=Q(out_of_turn=True), name="questions_out_of_turn"),
         ]

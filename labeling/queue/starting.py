@@ -41,7 +41,9 @@ def start_out_of_turn(member: Member) -> Tweet | None:
     return tweet and _start(study, tweet, Route.RANDOM, None)
 
 
-def ask(study: Study, tweet: Tweet, route: str | None = None, run: int | None = None) -> None:
+def ask(
+    study: Study, tweet: Tweet, route: str | None = None, run: int | None = None, out_of_turn: bool = False
+) -> None:
     """Open a started tweet's unasked questions, inside `study.locked()`. Only a pick opens imported ones."""
     route = route or (Route.RANDOM if tweet.route == Route.IMPORTED else tweet.route)
     on_demand = study.votes_on_demand and not tweet.in_sample and tweet.route != Route.IMPORTED
@@ -55,6 +57,9 @@ def ask(study: Study, tweet: Tweet, route: str | None = None, run: int | None = 
     if study.asks_tweets and all(question.entity for question in questions):
         ids.append(Question.objects.create(study=study, tweet=tweet).pk)
     _open(ids, route, run, on_demand)
+    if out_of_turn or any(question.out_of_turn for question in questions):
+        imported = [question.pk for question in questions if question.route]
+        Question.objects.filter(pk__in=ids).exclude(pk__in=imported).update(out_of_turn=True)
     settle(study, ids)
 
 
@@ -76,7 +81,7 @@ def _start(study: Study, tweet: Tweet, route: str, run: int | None) -> Tweet:
     tweet.route = tweet.route or route
     if _mark_started(tweet.pk, tweet.route):
         _count_served(study.pk)
-        ask(study, tweet, route, run)
+        ask(study, tweet, route, run, out_of_turn=tweet.in_sample and route != Route.RANDOM)
     return tweet
 
 
@@ -99,7 +104,7 @@ def _count_served(study: int) -> Update:
 
 @prepared
 def _questions_of(tweet: int) -> QuerySet[Question, Any]:
-    return Question.objects.filter(tweet=tweet).values_list("pk", "entity", "route", named=True)
+    return Question.objects.filter(tweet=tweet).values_list("pk", "entity", "route", "out_of_turn", named=True)
 
 
 @prepared_update

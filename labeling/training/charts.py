@@ -13,7 +13,8 @@ def curve_chart(run: Run, level: Level) -> str:
     scores = run.scores[level]
     earlier = [point for point in run.figures[level]["curve"] if point["labels"] < scores["labelled"]]
     points = [Point(point["labels"], 100 * point["f1"]) for point in earlier]
-    points.append(Point(scores["labelled"], *(100 * scores[name] for name in ("f1", "low", "high"))))
+    if scores["f1"] is not None:
+        points.append(Point(scores["labelled"], *(100 * scores[name] for name in ("f1", "low", "high"))))
     return line_chart([Line("F1", points)], x_axis=f"Labelled {level}s", y_axis="F1")
 
 

@@ -45,10 +45,11 @@ def train(study: str, as_json: bool) -> None:
     for level in levels_of(run):
         scores = run.scores[level]
         basis = "in the random sample" if scores["basis"] == "sample" else "that are not representative"
-        click.echo(
-            f"Run {run.number} learned from {scores['labelled']:,} {level}s. F1 is {100 * scores['f1']:.1f} "
-            f"({100 * scores['low']:.1f} to {100 * scores['high']:.1f}) on {scores['questions']:,} {basis}."
-        )
+        verdict = "Their labels are too alike to score it on."
+        if scores["f1"] is not None:
+            f1, low, high = (100 * scores[name] for name in ("f1", "low", "high"))
+            verdict = f"F1 is {f1:.1f} ({low:.1f} to {high:.1f}) on {scores['questions']:,} {basis}."
+        click.echo(f"Run {run.number} learned from {scores['labelled']:,} {level}s. {verdict}")
         for row in run.figures[level]["labels"]:
             if row["examples"] < 2:
                 click.echo(f'The label "{row["label"]}" has {"one" if row["examples"] else "no"} example.', err=True)

@@ -6,8 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from labeling.agreement.headline import gaps_in
-from labeling.models import Label, Study
+from labeling.models import Label
 from labeling.training.fitting import Fitted
 from labeling.training.levels import polarities_of
 from learning.classifier import SentimentClassifier
@@ -23,28 +22,34 @@ NOISY_INTERVAL = 0.1
 CURVE_LABELS = 3000
 
 
-def describe(study: Study, fitted: Fitted, labels: Sequence[Label]) -> tuple[Json, Json]:
+def describe(fitted: Fitted, labels: Sequence[Label]) -> tuple[Json, Json]:
     """The scores that every run keeps, and the fuller figures."""
     labelled, polarities = fitted.material.labelled, polarities_of(labels)
     votes, held_out = labelled.votes[labelled.scored], fitted.labelled_held_out[labelled.scored]
     scores = score(votes, fitted.model.decide(held_out), polarities)
+    predicted = np.sum(scores.confusion, axis=0)
     basis = "sample" if labelled.is_representative else "all"
+    f1_of = [number for number in scored_labels(polarities) if scores.support[number] or predicted[number]]
+    # With one label, guessing it every time would score 100.
+    has_f1 = np.count_nonzero(scores.support) > 1 and any(scores.support[number] for number in f1_of)
     headline = {
         "labelled": len(labelled),
         "basis": basis,
         "uses_encoder": fitted.material.encoder is not None,
-        **{name: getattr(scores, name) for name in ("questions", "f1", "low", "high", "accuracy")},
+        "questions": scores.questions,
+        "accuracy": scores.accuracy,
+        **{name: getattr(scores, name) if has_f1 else None for name in ("f1", "low", "high")},
     }
     examples = np.count_nonzero(labelled.votes, axis=0).tolist()
     columns = ("label", "examples", "support", "precision", "recall", "f1", "predicted_as")
-    by_label = (examples, scores.support, scores.precision, scores.recall, scores.label_f1, scores.confusion)
+    precision = [value if count else None for value, count in zip(scores.precision, predicted, strict=True)]
+    by_label = (examples, scores.support, precision, scores.recall, scores.label_f1, scores.confusion)
     figures = {
-        "f1_of": [labels[number].name for number in scored_labels(polarities)],
+        "f1_of": [labels[number].name for number in f1_of],
         "labels": [dict(zip(columns, row, strict=True)) for row in zip(map(str, labels), *by_label, strict=True)],
         "calibration_error": calibration_error(votes, held_out),
         "annotator_f1": _annotator_f1(labelled.cast[labelled.scored], polarities),
         "ranked": len(fitted.material.unlabelled),
-        **gaps_in(study, labelled.level, basis),
     }
     return headline, figures
 
@@ -54,9 +59,11 @@ def describe_learning(fitted: Fitted, scores: Json, previous: Json | None) -> Js
     model, labelled = fitted.model, fitted.material.labelled
     if not isinstance(model, SentimentClassifier):
         return {"steps": [], "curve": [], "gain_from_doubling": None, "labels_still_pay": None}
-    if previous:
-        curve = [(point["labels"], point["f1"]) for point in previous["curve"]]
-    else:
+    curve = [(point["labels"], point["f1"]) for point in previous["curve"]] if previous else []
+    if scores["f1"] is None:
+        curve = []
+    # A curve that ends outside the score's interval was drawn on labels that have since changed.
+    elif not (curve and scores["low"] <= curve[-1][1] <= scores["high"]):
         rows = np.sort(np.random.default_rng(0).permutation(len(labelled))[:CURVE_LABELS])
         part = (fitted.examples[rows], labelled.votes[rows], labelled.groups[rows], labelled.scored[rows])
         curve = list(learning_curve(model, *part))

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-from django.db.models import Case, Exists, OuterRef, QuerySet, When
+from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from labeling.models import Decision, Label, Question, Route, Study, Vote
 from labeling.models.bulk import among, chunks
@@ -21,7 +21,9 @@ _FIELDS = {
     "group": ("tweet__group", np.int64),
     "source": ("tweet__source", np.int64),
     "complete": ("complete", bool),
-    "in_sample": ("tweet__in_sample", bool),
+    "in_sample": ("in_sample", bool),
+    "imported": ("imported", bool),
+    "position": ("tweet__position", float),
     "drawn": ("tweet__drawn", bool),
     "is_copy": ("tweet__is_copy", bool),
 }
@@ -66,14 +68,10 @@ def read_labelled(study: Study, level: Level, labels: Sequence[Label]) -> Labell
     states = [state for state in Question.State.values if state != Question.State.WAITING]
     questions = questions_at(level, study).filter(state__in=states)
     questions = questions.exclude(~Exists(votes), state__in=[Question.State.OPEN, Question.State.STUCK])
-    imported_last = Case(When(route=Route.IMPORTED, then=1), default=0)
-    found = questions.order_by(imported_last, "tweet__position").values_list(
-        *(f for f, _ in _FIELDS.values()), "entity"
-    )
+    questions = questions.with_in_sample(study).annotate(imported=Q(route=Route.IMPORTED))
+    found = questions.order_by("imported", "tweet__position").values_list(*(f for f, _ in _FIELDS.values()), "entity")
     kinds = [*((name, kind) for name, (_, kind) in _FIELDS.items()), ("entity", np.int64)]
     rows = np.array(sorted((*row[:-1], row[-1] or 0) for row in found[:MAX_LABELLED]), kinds)
-    if study.draw:
-        rows["in_sample"] &= rows["drawn"]
     question_ids = rows["question"].tolist()
     cast = _count(Vote.objects.counted(), question_ids, labels)
     decisions = _count(Decision.objects.standing(), question_ids, labels)

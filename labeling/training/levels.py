@@ -7,6 +7,7 @@ from typing import Any
 from django.db.models import QuerySet
 
 from labeling.models import Label, Polarity, Question, Study, Tweet
+from labeling.models.questions import QuestionQuerySet
 
 SIGNS = {Polarity.NEGATIVE.value: -1, Polarity.NEUTRAL.value: 0, Polarity.POSITIVE.value: 1}
 IDS_PER_QUERY = 5000
@@ -33,7 +34,7 @@ class Level(StrEnum):
         return self.rows(study).filter(**{self.of_tweet(field): value for field, value in wanted.items()})
 
 
-def questions_at(level: Level, study: Study) -> QuerySet[Question]:
+def questions_at(level: Level, study: Study) -> QuestionQuerySet:
     questions = Question.objects.included(study).exclude(state=Question.State.DISMISSED)
     return questions.filter(entity__isnull=level == Level.TWEET, tweet__excluded=False, tweet__erased=False)
 

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from labeling.agreement.headline import gaps_in
 from labeling.models import Run
 from labeling.training.encoders import encoder_source, encoder_status
 from labeling.training.levels import Level
@@ -12,10 +13,16 @@ Json = dict[str, Any]
 SHARES = ("shares", "entities")
 
 
+def figures_of(run: Run, level: Level) -> Json:
+    """A skip starts no run, so the gaps in the sample are counted now."""
+    return run.figures[level] | gaps_in(run.study, level, run.scores[level]["basis"])
+
+
 def run_report(run: Run) -> Json:
     """A level without a model is None."""
     levels = {
-        level.value: run.scores[level] | {key: value for key, value in run.figures[level].items() if key not in SHARES}
+        level.value: run.scores[level]
+        | {key: value for key, value in figures_of(run, level).items() if key not in SHARES}
         for level in levels_of(run)
     }
     about = {"number": run.number, "learner": run.learner, "encoder": run.encoder, "encoder_note": encoder_note(run)}
@@ -25,7 +32,7 @@ def run_report(run: Run) -> Json:
 def shares_report(run: Run) -> Json:
     report: Json = {"run": run.number, "drawn": bool(run.study.draw), **dict.fromkeys(level.value for level in Level)}
     for level in levels_of(run):
-        figures = run.figures[level]
+        figures = figures_of(run, level)
         context = {key: figures[key] for key in ("skipped", "unfinished", "entities")}
         report[level] = {"basis": run.scores[level]["basis"], **figures["shares"], **context}
     return report

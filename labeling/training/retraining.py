@@ -59,7 +59,7 @@ def _fit_level(
     if isinstance(fitted.model, SentimentClassifier):
         run.workings[level]["recipe"] = asdict(fitted.model.recipe_)
         unchanged = previous.figures[level] if previous and fitted.model.recipe_ == recipe else None
-    run.scores[level], figures = describe(study, fitted, labels)
+    run.scores[level], figures = describe(fitted, labels)
     learning = describe_learning(fitted, run.scores[level], unchanged)
     run.figures[level] = figures | learning | describe_shares(study, fitted, labels)
     return fitted

@@ -15,9 +15,9 @@ class RunScoresSerializer(Plain):
     labelled = IntegerField()
     basis = CharField(help_text='"sample", or "all" while the random sample has under 30 usable questions.')
     questions = IntegerField(help_text="How many the scores come from.")
-    f1 = FloatField(help_text="From 0 to 1, with its 95% interval in `low` and `high`.")
-    low = FloatField()
-    high = FloatField()
+    f1 = FloatField(allow_null=True, help_text="From 0 to 1, or null while the labels are too alike to score on.")
+    low = FloatField(allow_null=True, help_text="With `high`, its 95% interval.")
+    high = FloatField(allow_null=True)
     accuracy = FloatField()
     uses_encoder = BooleanField()
 
@@ -66,6 +66,7 @@ class EstimatedShareSerializer(Plain):
 class ShareEstimateSerializer(Plain):
     size = IntegerField()
     sampled = IntegerField()
+    unknown = IntegerField(help_text="How many the sample says nothing of yet. They widen the intervals.")
     labels = EstimatedShareSerializer(many=True)
 
 

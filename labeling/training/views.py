@@ -16,7 +16,7 @@ from labeling.training.asking import MAX_TEXT_LENGTH, ask_for_predictions
 from labeling.training.charts import CHARTS
 from labeling.training.levels import Level
 from labeling.training.opinions import doubts_in, least_sure, send_doubts, show_doubts
-from labeling.training.reports import encoder_note
+from labeling.training.reports import encoder_note, figures_of
 from labeling.training.runs import labels_of, latest_model, latest_summary, levels_of, require_model
 from labeling.web.access import FORM, POST, for_members
 from labeling.web.charts import chart_response
@@ -42,7 +42,7 @@ def _context(request: HttpRequest, study: Study, tab: str) -> dict[str, Any]:
         "level": level.value,
         "levels": [level.value for level in levels_of(run)],
         "scores": run.scores[level],
-        "figures": run.figures[level],
+        "figures": figures_of(run, level),
         "labels": labels_of(run),
     }
 

@@ -23,6 +23,7 @@ MENU = {
         ("agreement", "Agreement", Role.REVIEWER),
         ("review", "Review", Role.REVIEWER),
         ("model", "Model", Role.MANAGER),
+        ("model-shares", "Label shares", Role.MANAGER),
         ("compare", "Methods", Role.MANAGER),
         ("gold", "Gold", Role.MANAGER),
     ],

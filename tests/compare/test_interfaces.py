@@ -20,8 +20,8 @@ def test_the_page_runs_a_comparison_and_offers_its_charts_and_tables(study, mana
     page = client.get(PAGE).text
     assert f"<strong>{comparison.results['default'][-1]['f1']:.1f}</strong>" in page
     assert "without its sentence encoder" in page
-    for chart in ("ranking", "survey-curves", "other-curves"):
-        assert f"{chart}.svg" in page
+    for chart, has_methods in {"ranking": True, "survey-curves": False, "other-curves": True}.items():
+        assert (f"{chart}.svg" in page) == has_methods
         assert "<svg" in client.get(f"{PAGE}{comparison.pk}/{chart}.svg").text
     assert len(client.get(f"{PAGE}{comparison.pk}/table.csv").text.splitlines()) == 1 + 2 * 6
     client.post(f"{PAGE}{comparison.pk}/delete/")

@@ -1,7 +1,8 @@
 from labeling.demo.study import add_demo
-from labeling.models import Question, Study
+from labeling.models import Question, Study, Tweet
+from labeling.queue.starting import catch_up
 from labeling.studies.lifecycle import change_study
-from tests.builders import add_member, add_tweets, api_client, page_client
+from tests.builders import add_decision, add_member, add_target, add_tweets, api_client, page_client
 from tests.labelling import Labeller
 
 
@@ -49,3 +50,40 @@ def test_the_demo_is_added_once_and_the_visitor_finishes_each_tweet_that_they_la
     assert Question.objects.filter(complete=True).count() == 3
     alpha = page_client(visitor).get(f"/studies/{demo.slug}/").context["alpha"]
     assert 0.6 < alpha["alpha"] < 0.9
+
+
+def progress(manager):
+    return api_client(manager).get("/api/studies/demo/progress/").json()
+
+
+def test_a_labelled_file_is_not_finished_while_its_targets_wait(study, manager):
+    change_study(study, None, overlap=1)
+    for tweet in add_tweets(study, 2):
+        add_decision(tweet, "positive")
+        add_target(tweet, "tweet")
+    catch_up(study)
+    assert next_step(manager).page == "label"
+    assert "Some targets have not been asked yet" in page_client(manager).get("/studies/demo/").text
+
+    Labeller(manager).work()
+
+    assert next_step(manager).page == "gold"
+
+
+def test_a_study_of_targets_alone_ends_though_some_tweets_have_none(study, manager):
+    change_study(study, None, overlap=1, asks_tweets=False)
+    add_target(add_tweets(study, 3)[0], "tweet")
+    catch_up(study)
+    Labeller(manager).work()
+    catch_up(study)
+    assert next_step(manager).page == "gold"
+
+
+def test_a_labelled_copy_does_not_finish_the_tweet_that_is_served_for_it(study, manager):
+    original, copy = add_tweets(study, 2)
+    Tweet.objects.filter(pk=copy.pk).update(is_copy=True, group=original.group)
+    add_decision(copy, "positive")
+    catch_up(study)
+    assert {"tweets": 1, "tweets_finished": 1, "tweets_in_all": 2, "all_asked": False}.items() <= progress(
+        manager
+    ).items()

@@ -10,6 +10,7 @@ from labeling.queue.starting import catch_up
 from labeling.studies.lifecycle import change_study
 from labeling.studies.members import change_member
 from tests.builders import add_decision, add_member, add_target, add_tweets, add_votes
+from tests.gold.exports import export, rows
 from tests.labelling import Labeller
 
 
@@ -227,3 +228,25 @@ def test_after_a_draw_is_cleared_its_tweets_are_in_the_sample_only_in_their_turn
     assert Tweet.objects.get(text="labelled").in_sample
     labeller.work(1)
     assert sampled() == [0, 1, 2, 3]
+
+
+def test_targets_picked_on_a_labelled_file_join_the_sample_only_when_the_order_gets_there(study, manager, tmp_path):
+    change_study(study, None, overlap=1)
+    tweets = in_random_order(add_tweets(study, 4))
+    for tweet in tweets:
+        add_decision(tweet, "neutral")
+    targets = [add_target(tweet, "tweet") for tweet in tweets]
+    catch_up(study)
+    pick(study, [tweets[2].pk])
+
+    def sampled_targets():
+        return set(Question.objects.in_sample(study).exclude(entity=None).filter(complete=True))
+
+    labeller = Labeller(manager)
+    assert texts(labeller.work(2)) == [tweets[2].text, tweets[0].text]
+    assert sampled_targets() == {targets[0]}
+    assert Question.objects.in_sample(study).filter(entity=None).count() == 4
+    assert [row["in_sample"] for row in rows(export(study, tmp_path) / "targets.jsonl")].count(True) == 1
+
+    labeller.work(1)
+    assert sampled_targets() == set(targets[:3])

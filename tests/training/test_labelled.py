@@ -54,9 +54,9 @@ def test_not_this_entity_is_outside_training(study, annotators):
 
 
 def test_figures_come_from_the_sample_once_it_has_thirty_questions(study):
-    tweets = add_tweets(study, made_up(50))
+    tweets = add_tweets(study, made_up(60))
     decide(tweets[:29])
-    decide(tweets[30:], in_sample=False)
+    decide(tweets[30:50], in_sample=False)
     assert (read(study).is_representative, read(study).scored.sum()) == (False, 49)
 
     decide(tweets[29:30])

@@ -53,7 +53,7 @@ def test_the_model_is_set_beside_the_annotators(study, manager, annotators):
 
     # Of three negative votes two were matched, and all four positive ones.
     assert train(study).figures["tweet"]["annotator_f1"] == pytest.approx((2 / 3 + 1) / 2)
-    assert "83 <small>alpha 0." in page_client(manager).get(f"{MODEL}/").text
+    assert "83.3 <small>alpha 0." in page_client(manager).get(f"{MODEL}/").text
 
 
 def test_the_least_sure_come_without_a_guess_and_the_manager_can_label_them_next(study, manager, run):

@@ -2,6 +2,7 @@ import random
 from pathlib import Path
 
 import pytest
+from django.urls import reverse
 from django.utils import timezone
 
 from labeling.errors import Refusal
@@ -9,6 +10,7 @@ from labeling.models import Route, Study, Tweet, Vote
 from labeling.training import figures, tasks
 from labeling.training.runs import latest_summary
 from tests.builders import add_decision, add_target, add_tweets, add_votes, api_client, page_client, run_jobs
+from tests.labelling import Labeller
 from tests.training.texts import CUES, decide, made_up, train, truth
 
 
@@ -177,3 +179,33 @@ def test_a_learner_that_cannot_run_fails_visibly_and_is_not_replaced(study, twee
 
     assert cause in latest_summary(study).error
     assert not lined_up(study)
+
+
+@pytest.mark.parametrize("label", ["positive", "neutral"])
+def test_there_is_no_f1_while_every_label_is_the_same(study, manager, label):
+    decide(add_tweets(study, made_up(40)), label_of=lambda text: label)
+
+    scores = train(study).scores["tweet"]
+
+    assert (scores["f1"], scores["low"], scores["high"]) == (None, None, None)
+    client = page_client(manager)
+    assert "too alike to score" in client.get("/studies/demo/model/").text
+    assert [client.get(f"/studies/demo/{page}").status_code for page in ("", "model/runs/")] == [200, 200]
+    assert client.get(reverse("model-chart", args=["demo", "curve"])).status_code == 200
+
+
+def test_the_curve_is_drawn_again_when_the_labels_that_it_rested_on_change(study):
+    rng, labels = random.Random(0), {label.name: label for label in study.labels.all()}
+    questions = decide(add_tweets(study, made_up(90)), label_of=lambda text: rng.choice(list(CUES)))
+    assert train(study).figures["tweet"]["curve"][-1]["f1"] < 0.6
+
+    for question in questions:
+        study.decisions.filter(question=question).update(label=labels[truth(question.tweet.text)])
+
+    assert train(study).figures["tweet"]["curve"][-1]["f1"] > 0.9
+
+
+def test_a_skip_shows_beside_the_scores_without_a_new_run(study, run, manager):
+    labeller = Labeller(manager)
+    labeller.post("answers/", {"card": labeller.next()["card"], "skip": True})
+    assert api_client(manager).get("/api/studies/demo/model/").json()["tweet"]["skipped"] == 1

@@ -34,7 +34,8 @@ class Case(NamedTuple):
         )
 
     def is_in_sample(self, has_draw: bool) -> bool:
-        return bool(self.tweet["in_sample"] and (self.tweet["drawn"] or not has_draw))
+        is_sampled = self.tweet["in_sample"] and not self.question["out_of_turn"]
+        return bool(is_sampled and (self.tweet["drawn"] or not has_draw))
 
 
 Cases = Callable[[], Iterator[Case]]

@@ -35,7 +35,18 @@ TWEET_FIELDS: dict[str, Any] = {
     **{name: name for name in ("in_sample", "drawn", "started", "erased")},
 }
 VOTE_FIELDS = ("kind", "route", "guidelines_version", "seconds", _as_text("cast_at"), "note")
-QUESTION_FIELDS = ("spans", "state", "complete", "route", "on_demand", "closed", "excluded", "marked", "flag")
+QUESTION_FIELDS = (
+    "spans",
+    "state",
+    "complete",
+    "route",
+    "on_demand",
+    "out_of_turn",
+    "closed",
+    "excluded",
+    "marked",
+    "flag",
+)
 
 
 class StoredCases:

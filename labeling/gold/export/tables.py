@@ -39,7 +39,7 @@ COLUMNS = {
     "disputed": "tweet_id entity spans reached vote_counts route in_sample text text_sha256",
     "votes": "tweet_id entity annotator label counted kind route guidelines_version seconds cast_at note",
     "questions": (
-        "tweet_id entity text text_sha256 spans state complete route on_demand closed excluded marked flag "
+        "tweet_id entity text text_sha256 spans state complete route on_demand out_of_turn closed excluded marked flag "
         "decision decided_by decided_at reason is_example "
         "tweet_route in_sample drawn started tweet_excluded erased group is_copy position "
         "author language posted_at extra"
@@ -49,7 +49,7 @@ _KINDS = {
     Kind.INTEGER: "start end targets guidelines_version",
     Kind.NUMBER: "seconds position",
     Kind.FLAG: (
-        "counted complete on_demand closed excluded marked is_example "
+        "counted complete on_demand out_of_turn closed excluded marked is_example "
         "in_sample drawn started tweet_excluded erased is_copy"
     ),
     Kind.SPANS: "spans",

@@ -20,14 +20,14 @@ def add_questions(batch: Batch, lines: list[Line]) -> None:
             new[key] = (*batch.owners, tweet.pk, key[1], *_question_values(batch, line, tweet))
         elif key[1]:
             batch.already_there += 1
-    columns = "spans state route flag excluded closed complete on_demand marked"
+    columns = "spans state route flag excluded closed complete on_demand out_of_turn marked"
     batch.write(Question, f"study_id source_id tweet_id entity_id {columns}", list(new.values()))
     _add_decisions(batch, [line for line in lines if line.text("decision")])
 
 
 def _question_values(batch: Batch, line: Line, tweet: Stored) -> tuple[Any, ...]:
     state = line.one_of("state", STATES)
-    # The study's own tweet keeps its flags, so the question has to carry an exclusion itbatch.
+    # The study's own tweet keeps its flags, so the question has to carry an exclusion itself.
     is_excluded = line.flag("excluded") or (state == Question.State.EXCLUDED and tweet.source != batch.source.pk)
     return (
         "[]" if tweet.erased else line.parsed("spans", rows.spans_within(len(tweet.text))),
@@ -36,7 +36,7 @@ def _question_values(batch: Batch, line: Line, tweet: Stored) -> tuple[Any, ...]
         line.one_of("flag", FLAGS),
         is_excluded,
         line.flag("closed") or (line.flag("complete") and batch.frame.wants_more_votes),
-        *map(line.flag, ("complete", "on_demand", "marked")),
+        *map(line.flag, ("complete", "on_demand", "out_of_turn", "marked")),
     )
 
 
