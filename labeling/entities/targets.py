@@ -10,7 +10,7 @@ from labeling.entities.matching import Matcher
 from labeling.entities.words import Span
 from labeling.jobs.kinds import Progress
 from labeling.models import Decision, Entity, Import, Question, Study, Tweet, Vote
-from labeling.models.bulk import chunks, insert
+from labeling.models.bulk import chunks, insert, refresh_statistics
 from labeling.queue.settling import CHUNK, settle
 
 TWEETS_AT_ONCE = 2000
@@ -36,6 +36,8 @@ def find_targets(study: Study, progress: Progress, source: Import | None = None)
         texts = _texts(ids[done : done + TWEETS_AT_ONCE])
         mentions = {(pk, key): spans for pk, text in texts.items() for key, spans in matcher.find(text).items()}
         added += _store(study, texts, mentions, source)
+    if added:
+        refresh_statistics()
     return added
 
 

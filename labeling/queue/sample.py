@@ -38,7 +38,7 @@ def reach_next_tweet(study: Study) -> Tweet | None:
 def _walk(study: Study, source: int, reached: float, tweet: Tweet | None) -> None:
     """Follow the import's order as far as this tweet, or to its end."""
     order, place = (source, reached, bool(study.draw)), tweet.position if tweet else END
-    joined = _join_sample(*order, place, tweet and tweet.pk)
+    joined = _join_sample(*order, place, tweet.pk if tweet else None)
     _take_turns(study.pk, *order, place)
     _move_on(source, place, joined)
     if joined > (tweet is not None and not tweet.in_sample):

@@ -248,3 +248,25 @@ def test_people_vote_during_an_export_and_it_still_shows_one_moment(installation
     stored = installation_on_each_database.python(VOTING_DURING_AN_EXPORT.format(folder=str(tmp_path / "out")))
     assert stored == "3"
     assert [len(rows(tmp_path / "out" / name)) for name in ("votes.jsonl", "tweets.jsonl")] == [1, 1]
+
+
+PLAN_OF_AN_EXPORT = """
+from labeling.demo.study import add_demo
+from labeling.gold.export.loading import StoredCases
+from labeling.gold.export.options import Options
+from labeling.gold.export.streams import one_view
+from labeling.studies.lifecycle import create_study
+
+add_demo()
+study = create_study("new", None)
+with one_view():
+    print(StoredCases(study, Options(contents="labelled"), print).questions.explain())
+"""
+
+
+def test_postgresql_joins_in_linear_time_for_a_study_that_its_statistics_do_not_know(installation, postgres_url):
+    installation.env["DATABASE_URL"] = postgres_url
+    installation.run("migrate")
+    plan = installation.python(PLAN_OF_AN_EXPORT)
+    assert "Join" in plan
+    assert "Nested Loop" not in plan

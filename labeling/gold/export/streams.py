@@ -21,6 +21,8 @@ def one_view() -> Iterator[None]:
     if connection.vendor == "postgresql":
         with transaction.atomic(), connection.cursor() as cursor:
             cursor.execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ READ ONLY")
+            # A study that is newer than the tables' statistics passes for one row, and would be joined in cubic time.
+            cursor.execute("SET LOCAL enable_nestloop = off")
             yield
         return
     # On SQLite, atomic() would take the write lock.
