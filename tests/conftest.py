@@ -1,7 +1,9 @@
 import os
+import random
 import shutil
 import uuid
 from pathlib import Path
+from types import SimpleNamespace
 
 import psycopg
 import pytest
@@ -43,6 +45,12 @@ def data_dir():
 @pytest.fixture(autouse=True)
 def scratch_files(settings, tmp_path):
     settings.MEDIA_ROOT = tmp_path / "files"
+
+
+@pytest.fixture(autouse=True)
+def repeatable_seeds(monkeypatch):
+    """Studies and imports get the same random orders in every run."""
+    monkeypatch.setattr("labeling.models.studies.secrets", SimpleNamespace(randbelow=random.Random(0).randrange))
 
 
 @pytest.fixture(autouse=True)
