@@ -6,11 +6,11 @@ from django.urls import reverse
 from labeling.gold import downloads, statistics, tasks
 from labeling.gold.export import stored
 from labeling.gold.export.options import Options
-from labeling.gold.export.pseudonyms import pseudonym_of
 from labeling.gold.export.tables import Row
 from labeling.gold.forms import ExportForm, ReleaseForm, RuleForm
 from labeling.gold.releases.making import delete_release
 from labeling.gold.rules import MEANINGS, Outcome, Rule
+from labeling.intake.pseudonyms import pseudonym_of
 from labeling.models import Job, Member, Question, Release, Role, Study
 from labeling.web.access import FORM, POST, for_members
 from labeling.web.forms import cleaned, showing_refusals

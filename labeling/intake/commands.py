@@ -12,6 +12,8 @@ from labeling.jobs.running import run_now
 from labeling.jobs.terminal import TerminalProgress
 from labeling.models import Import, Study
 from labeling.reading.choices import Choices
+from labeling.reading.options import reading_options
+from labeling.reading.records import LeftOut
 from labeling.studies.lifecycle import RANGES, change_study, create_study, find_study
 from labeling.studies.scheme import DEFAULT_LABELS
 
@@ -21,25 +23,15 @@ ROWS_SHOWN = 50
 @click.command("import")
 @click.argument("study")
 @click.argument("files", metavar="FILE...", nargs=-1, required=True, type=click.Path(exists=True, path_type=Path))
-@click.option("--text", default="", metavar="COL", help="The text's column, by name or by number from 1.")
-@click.option("--id", default="", metavar="COL", help="The id's column; - for none.")
-@click.option("--label", multiple=True, metavar="COL", help="A label column. Several give votes, one annotator each.")
-@click.option("--annotator", default="", metavar="COL", help="The column that says whose vote a row is.")
-@click.option("--target", default="", metavar="COL", help="The entity that the label is about; - for none.")
-@click.option("--labels", default="", metavar="A,B,C", help="A new study's labels, or labels to add.")
-@click.option("--map", multiple=True, metavar="0=negative,...", help="What the file's codes mean.")
+@reading_options
 @click.option("--ignore-labels", is_flag=True, help="Import the tweets without the file's labels.")
-@click.option("--encoding", default="", help="Such as windows-1252.")
-@click.option("--separator", default="", help="One character, or tab, comma, semicolon, pipe or none.")
-@click.option("--sheet", default="", help="The workbook's sheet.")
-@click.option("--no-header", is_flag=True, help="The first row is a tweet.")
 @click.option("--language", help="The study's language, such as en.")
 @click.option("--overlap", type=click.IntRange(*RANGES["overlap"]), help="Annotators for each question.")
 @click.option("--json", "as_json", is_flag=True, help="Print the counts as JSON.")
 def import_(study: str, files: tuple[Path, ...], as_json: bool, **options: Any) -> None:
     """Add the tweets, targets and labels in each FILE to STUDY, which is created if needed."""
     settings = {name: value for name in ("language", "overlap") if (value := options.pop(name)) is not None}
-    choices = Choices.from_options(map=",".join(options.pop("map")), **options)
+    choices = Choices.from_command(**options)
     source = import_paths(study, list(files), choices, **settings)
     _print_remarks(source)
     counts = {key: source.report[key] for key in ("tweets", "votes", "skipped")}
@@ -79,8 +71,10 @@ def _try_settings(study: Study, settings: dict[str, Any]) -> None:
 
 
 def _print_remarks(source: Import) -> None:
+    for line in source.report["columns"]:
+        click.echo(line, err=True)
     for row in source.left_out.order_by("pk")[:ROWS_SHOWN]:
-        click.echo(f"Left out {row.file}, line {row.line}: {row.reason}", err=True)
+        click.echo(LeftOut(row.line, row.reason).in_words(row.file), err=True)
     if (more := source.report["skipped"] - ROWS_SHOWN) > 0:
         click.echo(f"{more:,} more rows were left out. The Import page and the API list them all.", err=True)
     for note in source.report["notes"]:

@@ -40,7 +40,7 @@ def write_labels(chunk: Chunk, reader: TweetReader, names: Names) -> None:
 
 
 def _entries(chunk: Chunk, reader: TweetReader, names: Names) -> list[_Entry]:
-    rows = {place: row for place, row in enumerate(chunk.rows) if row.target or row.label or row.votes}
+    rows = {place: row for place, row in enumerate(chunk.rows) if row.target or row.is_labelled}
     if not rows:
         return []
     stored = names.study.tweets.filter(external_id__in=among({row.id for row in rows.values()}))
@@ -54,6 +54,8 @@ def _entries(chunk: Chunk, reader: TweetReader, names: Names) -> list[_Entry]:
         else:
             entity = names.entity(row.target, row.concept) if row.target else None
             entries.append(_Entry(place, row, (tweets[row.id], entity), spans))
+            if row.of_tweet:
+                entries.append(_Entry(place, row.of_tweet, (tweets[row.id], None), []))
     return entries
 
 

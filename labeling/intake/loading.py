@@ -1,7 +1,7 @@
 """Write files into an import that nobody sees yet."""
 
 import pkgutil
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from labeling.entities.targets import find_targets
@@ -15,8 +15,8 @@ from labeling.models import Import, LeftOutRow
 from labeling.models.bulk import chunks, insert, refresh_statistics
 from labeling.reading import layouts
 from labeling.reading.choices import Choices
-from labeling.reading.columns import named
 from labeling.reading.records import LeftOut
+from labeling.reading.several_files import choices_by_file
 from labeling.reading.tables import open_table
 from labeling.reading.tweets import Row, TweetReader
 from labeling.studies.scheme import Scheme
@@ -37,19 +37,28 @@ class Report:
     skipped: int = 0
     restored: bool = False
     notes: list[str] = field(default_factory=list)
+    # For each file, which columns were read as what.
+    columns: list[str] = field(default_factory=list)
 
 
-def export_folder(files: list[Path]) -> Path | None:
+def export_folder(files: list[Path], choices: Choices) -> Path | None:
     """Where the files are a whole export of Goldfinch's own."""
     folders = [file.parent for file in files if file.name == "study.json"]
     if len(folders) > 1 or (folders and not all(file.is_relative_to(folders[0]) for file in files)):
         raise Refusal("A Goldfinch export is restored by itself. Import the other files separately.")
+    if folders and replace(choices, labels=[]) != Choices():
+        raise Refusal(
+            "A Goldfinch export is restored as it is, so options such as --ignore-labels and --map do not apply. "
+            "Leave them out, or use them on single files of it, such as its tweets or questions."
+        )
     return folders[0] if folders else None
 
 
 def load(source: Import, files: list[Path], progress: Progress, *, is_new_study: bool) -> Report:
-    if folder := export_folder(files):
-        report = Report(restored=True, already_there=pkgutil.resolve_name(RESTORE)(source, folder, progress))
+    choices = Choices(**source.choices)
+    if folder := export_folder(files, choices):
+        report: Report = pkgutil.resolve_name(RESTORE)(source, folder, progress)
+        _add_labels(Names(source), choices.labels)
     else:
         report = _Loader(source, progress, is_new_study).load(files)
         report.already_there += drop_gold_that_has_its_votes(source)
@@ -65,6 +74,13 @@ def load(source: Import, files: list[Path], progress: Progress, *, is_new_study:
     return report
 
 
+def _add_labels(names: Names, labels: list[str]) -> None:
+    with names.study.locked():
+        for label in labels:
+            names.label(label)
+        names.save()
+
+
 class _Loader:
     def __init__(self, source: Import, progress: Progress, is_new_study: bool) -> None:
         self.source, self.progress, self.is_new_study = source, progress, is_new_study
@@ -73,31 +89,23 @@ class _Loader:
         self.report, self.usable_rows = Report(), 0
 
     def load(self, files: list[Path]) -> Report:
-        with self.source.study.locked():
-            for label in self.choices.labels:
-                self.names.label(label)
-            self.names.save()
-        for file in sorted(files, key=self._lacks_text) if len(files) > 1 else files:
-            self._load_file(file)
+        _add_labels(self.names, self.choices.labels)
+        for file, choices in choices_by_file(files, self.choices):
+            self._load_file(file, choices)
         if not self.usable_rows:
             first = self.source.left_out.order_by("pk").first()
             cause = f"{first.file}, line {first.line}: {first.reason}" if first else "There is only a header."
             raise Refusal(f"No row can be imported. {cause}")
         return self.report
 
-    def _lacks_text(self, file: Path) -> bool:
-        """Files that name tweets by id come after those that bring them."""
-        with open_table(file, self.choices) as table:
-            return not named("text", table.columns)
-
-    def _load_file(self, file: Path) -> None:
+    def _load_file(self, file: Path, choices: Choices) -> None:
         scheme = spellings_in(Scheme(self.source.study))
-        with open_table(file, self.choices) as table:
+        with open_table(file, choices) as table:
             if table.format == layouts.TOTALS:
                 self.usable_rows += 1
                 self.report.notes.append(f"{file.name} holds only totals, which are recomputed from the targets.")
                 return
-            reader = TweetReader(table, self.choices, scheme, may_add_labels=self.is_new_study)
+            reader = TweetReader(table, choices, scheme, may_add_labels=self.is_new_study)
             self.tweets.rounded_ids = 0
             for number, rows in enumerate(chunks(reader), 1):
                 self.progress(f"Reading {file.name}", int(1000 * table.share_read()), 1000)
@@ -111,7 +119,7 @@ class _Loader:
         with self.source.study.locked():
             self.tweets.write(chunk)
             write_labels(chunk, reader, self.names)
-            left_out = [(self.source.pk, reader.table.name, *row) for row in sorted(chunk.left_out)]
+            left_out = sorted((self.source.pk, reader.table.name, row.line, row.reason) for row in chunk.left_out)
             insert(LeftOutRow, "source_id file line reason", left_out)
             self.names.save()
         self.usable_rows += len(chunk.rows)
@@ -124,5 +132,8 @@ class _Loader:
                 f"A spreadsheet has rounded ids in {table.name}, so {rounded:,} rows got an id made from their text. "
                 "To keep the real ids, export the original again with the id column as text."
             )
+        self.report.notes += reader.remarks()
+        title = f" Rows above the table that were taken for its title: {table.title_rows}." if table.title_rows else ""
+        self.report.columns.append(f"Columns of {table.name}: {reader.roles.in_words()}.{title}")
         if len(table.sheets) > 1 and not self.choices.sheet:
             self.report.notes.append(f"Of the sheets in {table.name}, only “{table.sheets[0]}” was read.")

@@ -3,6 +3,7 @@
 from labeling.entities.directory import Directory
 from labeling.entities.matching import locate
 from labeling.entities.words import Span
+from labeling.intake.pseudonyms import members_by_pseudonym
 from labeling.models import NOT_THIS_ENTITY, Entity, Import, Member
 from labeling.studies.scheme import Scheme, add_label
 
@@ -16,6 +17,7 @@ class Names:
         self._entities: dict[str, int] = {}
         imported = self.study.members.filter(user=None)
         self._annotators = {name.casefold(): pk for name, pk in imported.values_list("name", "pk")}
+        self._annotators |= members_by_pseudonym(self.study)
 
     def label(self, name: str) -> int | None:
         if name not in self._labels:
@@ -43,7 +45,7 @@ class Names:
         return locate(entity, text) if entity and entity.aliases else []
 
     def annotator(self, name: str) -> int:
-        """An identity of this study alone, never the account of the same name."""
+        """An identity of this study alone, never the account of the same name. A pseudonym is its member's."""
         key = name.casefold()
         if key not in self._annotators:
             self._annotators[key] = self._made("members", Member.objects.create(study=self.study, name=name).pk)

@@ -15,6 +15,7 @@ from labeling.reading.choices import Choices
 from labeling.reading.columns import Roles
 from labeling.reading.labels import LabelReader, fold
 from labeling.reading.records import LeftOut, Table
+from labeling.reading.several_files import choices_by_file
 from labeling.reading.tables import open_table
 from labeling.reading.tweets import Row, TweetReader
 from labeling.studies.scheme import MAX_LABELS, Scheme
@@ -38,6 +39,7 @@ class LabelValue:
 class FilePreview:
     table: Table
     roles: Roles
+    remarks: list[str]
     rows: list[Row] = field(default_factory=list)
     left_out: list[LeftOut] = field(default_factory=list)
 
@@ -66,14 +68,18 @@ class Preview:
     def columns(self) -> list[str]:
         return list(dict.fromkeys(column for file in self.files for column in file.table.columns))
 
+    @property
+    def label_columns(self) -> list[str]:
+        return list(dict.fromkeys(column for file in self.files for column in file.roles.label))
+
 
 def preview_of(source: Import, choices: Choices) -> Preview:
     preview, scheme = Preview(), [*spellings_in(Scheme(source.study)), *choices.labels]
     try:
         with files_of(source) as files:
-            preview.file_count, preview.is_export = len(files), export_folder(files) is not None
-            for file in [] if preview.is_export else files[:FILES_SHOWN]:
-                _add_file(preview, file, choices, scheme)
+            preview.file_count, preview.is_export = len(files), export_folder(files, choices) is not None
+            for file, fitted in [] if preview.is_export else choices_by_file(files, choices)[:FILES_SHOWN]:
+                _add_file(preview, file, fitted, scheme)
     except Refusal as refusal:
         preview.problem = str(refusal)
     return preview
@@ -84,11 +90,11 @@ def _add_file(preview: Preview, path: Path, choices: Choices, scheme: list[str])
         if table.format == layouts.TOTALS:
             return
         reader = TweetReader(table, choices, scheme)
-        file = FilePreview(table, reader.roles)
+        file = FilePreview(table, reader.roles, reader.remarks())
         preview.files.append(file)
         records = list(islice(table.records, ROWS_SEARCHED_FOR_LABELS if file.roles.label else ROWS_SHOWN))
         rows = [record[1] for record in records if not isinstance(record, LeftOut)]
-        _add_labels(preview, Counter(cells.get(column, "") for cells in rows for column in file.roles.label), reader)
+        _add_labels(preview, Counter(cells.get(c, "") for c in file.roles.label_uses for cells in rows), reader)
 
         table.records = iter(records[:ROWS_SHOWN])
         # Values that nobody has explained yet are shown as they are.

@@ -44,6 +44,7 @@ class ImportReportSerializer(serializers.Serializer[Any]):
     already_there = serializers.IntegerField(required=False, help_text="Rows that brought nothing new.")
     skipped = serializers.IntegerField(required=False, help_text="Rows left out.")
     notes = serializers.ListField(child=serializers.CharField(), required=False)
+    columns = serializers.ListField(child=serializers.CharField(), required=False, help_text="How each file was read.")
 
 
 class ImportSerializer(serializers.ModelSerializer[Import]):

@@ -93,7 +93,7 @@ class TweetWriter:
         cells, group = row.cells, group_of(row.text)
         is_copy = group in self._groups
         self._groups.add(group)
-        is_labelled = bool(row.label or row.votes)
+        is_labelled = row.is_labelled
         self._all_labelled &= is_labelled
         extra = {column: cell for column in roles.other if (cell := cells.get(column))}
         date = cells.get(roles.date)

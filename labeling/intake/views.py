@@ -51,7 +51,7 @@ def _preview_context(source: Import, preview: Preview, choices: Choices) -> dict
         "choices": choices,
         "scheme": Scheme(source.study),
         "table": preview.files[0].table if preview.files else None,
-        "label_columns": roles.label if roles else [],
+        "label_columns": preview.label_columns,
         "column_roles": [
             {"name": name, "title": title, "chosen": getattr(choices, name), "found": getattr(roles, name, "")}
             for name, title in COLUMN_ROLES.items()

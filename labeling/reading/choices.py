@@ -34,6 +34,11 @@ class Choices:
         names = [name.strip() for name in labels.split(",") if name.strip()]
         return cls(labels=names, map=parse_map(map), label=list(label), **others)
 
+    @classmethod
+    def from_command(cls, *, map: Iterable[str] = (), **others: Any) -> "Choices":
+        """On the command line, --map may be repeated."""
+        return cls.from_options(map=",".join(map), **others)
+
     @property
     def named_columns(self) -> list[str]:
         given = [self.text, self.id, *self.label, self.annotator, self.target]

@@ -12,6 +12,8 @@ from labeling.errors import Refusal
 from labeling.reading import limits
 from labeling.reading.records import quoted
 
+# Files that were joined have one where each began, so it is also taken off the start of a row.
+BYTE_ORDER_MARK = "\ufeff"
 # Only these can be told for sure. A guess among the one-byte encodings would store wrong accents unnoticed.
 _UNICODE = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"]
 
@@ -39,8 +41,10 @@ def _encoding_of(path: Path) -> str | None:
 
 
 def lines_of(text: TextIO) -> Iterator[str]:
-    """Lines with their ends, without the byte-order marks that joined or named-encoding files keep."""
+    """Lines with their ends, without the byte-order mark that a named encoding keeps."""
+    mark = BYTE_ORDER_MARK
     while line := text.readline(limits.RECORD_CHARACTERS):
         if len(line) == limits.RECORD_CHARACTERS:
             raise Refusal(f"It has a line longer than the limit of {limits.RECORD_CHARACTERS:,} characters.")
-        yield line.removeprefix("\ufeff")
+        yield line.removeprefix(mark)
+        mark = ""

@@ -7,16 +7,18 @@ from collections.abc import Callable, Collection, Iterable, Iterator
 from itertools import chain, islice
 
 from labeling.errors import Refusal
-from labeling.reading import grids, layouts, limits
+from labeling.reading import grids, headers, layouts, limits
 from labeling.reading.choices import Choices
-from labeling.reading.columns import LONE_NAMES, PLAIN_NAMES
-from labeling.reading.grids import Line
+from labeling.reading.column_names import lone
+from labeling.reading.decoding import BYTE_ORDER_MARK
+from labeling.reading.headers import Line
 from labeling.reading.records import LeftOut, Record, Table, quoted
 
 SEPARATORS = {"tab": "\t", "comma": ",", "semicolon": ";", "pipe": "|", "none": "\x1f"}
 _NONE = SEPARATORS["none"]
 _EXAMINED_LINES = 5000
 _EXCEL_HINT = re.compile(r'"?sep=(.)"?\s*')
+_R_ROW = re.compile(r'"\d+"([ \t,;|])')
 _FENCE = re.compile(r"```\w*\s*")
 
 csv.field_size_limit(limits.RECORD_CHARACTERS)
@@ -28,9 +30,11 @@ def read_delimited(
     first = _first_lines(lines)
     if first and (_EXCEL_HINT.fullmatch(first[0]) or _FENCE.fullmatch(first[0])):
         first = ["\n", *(line for line in first[1:] if not _FENCE.fullmatch(line))]
+    if r_separator := _separator_of_r_table(first):
+        first, lines = [f'""{r_separator}{first[0]}', *map(_quotes_doubled, first[1:])], map(_quotes_doubled, lines)
     lines = chain(first, lines)
     is_plain_text = suffix not in (".csv", ".tsv", ".tab")
-    separator = _chosen(choices.separator) or _separator_of(first, names, suffix == ".csv")
+    separator = _chosen(choices.separator) or r_separator or _separator_of(first, names, suffix == ".csv")
     if separator == _NONE:
         table = _one_a_line(lines, first, is_plain_text, choices, names, share_read)
     else:
@@ -51,6 +55,20 @@ def _first_lines(lines: Iterator[str]) -> list[str]:
     return first
 
 
+def _separator_of_r_table(first: list[str]) -> str:
+    """Where R's write.table wrote it: every row starts with its number in quotes, which the header does not name."""
+    start = _R_ROW.match(first[1]) if len(first) > 1 else None
+    if not start or not re.fullmatch(rf'"[^"]+"({re.escape(start[1])}"[^"]+")*\s*', first[0]):
+        return ""
+    rows = [cells for _, cells in islice(_parse(map(_quotes_doubled, first), start[1]), grids.TOP_ROWS)]
+    fits = all(len(cells) == len(rows[0]) + 1 and cells[0].isdecimal() for cells in rows[1:])
+    return start[1] if fits and any(cells[-1] for cells in rows[1:]) else ""
+
+
+def _quotes_doubled(line: str) -> str:
+    return line.replace('\\"', '""')
+
+
 def _chosen(given: str) -> str:
     separator = SEPARATORS.get(given.lower(), given.replace("\\t", "\t"))
     if len(separator) > 1 or separator in ('"', "\r", "\n"):
@@ -65,16 +83,16 @@ def _separator_of(first: list[str], names: Collection[str], is_csv: bool) -> str
         top = list(islice(_parse(first, separator), grids.TOP_ROWS))
         if not top:
             return 0, False, 0
-        place, known = grids.find_header(top, names)
+        place, known = headers.find_header(top, names)
         if separator == _NONE:
-            return grids.find_header(top, _lone(names))[1], False, 0.8
+            return headers.find_header(top, lone(names))[1], False, 0.8
         if known and len(top[place][1]) > 1 and 2 * sum(len(cells) > 1 for _, cells in top[place:]) >= len(top[place:]):
             return known + 1, False, 0
-        place = grids.first_wide_row([grids.trimmed(cells) for _, cells in top])
+        place = headers.first_wide_row([headers.trimmed(cells) for _, cells in top])
         rows = [cells for _, cells in top[place:]]
         width, count = Counter(map(len, rows)).most_common(1)[0]
         is_table = width > 1 and (separator == "\t" or not _is_prose(rows, is_csv))
-        has_layout = layouts.by_cells([grids.trimmed(row) or row for row in rows], separator == "\t") is not None
+        has_layout = layouts.by_cells([headers.trimmed(row) or row for row in rows], separator == "\t") is not None
         return 0, has_layout, count / len(rows) if is_table else 0
 
     return max(SEPARATORS.values(), key=merit)
@@ -84,11 +102,6 @@ def _is_prose(rows: list[list[str]], is_csv: bool) -> bool:
     """Whether the separator is only punctuation: a space follows it or, outside a CSV file, words precede it."""
     spaced = sum(cell.startswith(" ") for row in rows for cell in row[1:2])
     return 2 * spaced > sum(len(row) > 1 for row in rows) or (not is_csv and any(" " in row[0] for row in rows))
-
-
-def _lone(names: Collection[str]) -> set[str]:
-    """The names that could head a single column. A line that reads "Gold!" is a tweet."""
-    return set(names) - (PLAIN_NAMES - LONE_NAMES)
 
 
 def _is_spaced(first: list[str], separator: str) -> bool:
@@ -106,7 +119,8 @@ def _has_bare_quotes(lines: list[str]) -> bool:
 
 
 def _split(lines: Iterable[str], separator: str) -> Iterator[Line]:
-    return ((number, line.rstrip("\r\n").split(separator)) for number, line in enumerate(lines, 1) if line.strip())
+    rows = enumerate((line.removeprefix(BYTE_ORDER_MARK) for line in lines), 1)
+    return ((number, line.rstrip("\r\n").split(separator)) for number, line in rows if line.strip())
 
 
 def _parse(lines: Iterable[str], separator: str, *, spaced: bool = False) -> Iterator[Line]:
@@ -117,8 +131,8 @@ def _parse(lines: Iterable[str], separator: str, *, spaced: bool = False) -> Ite
 
     def feed() -> Iterator[str]:
         while line := again.popleft() if again else next(lines, ""):
-            taken.append(line)
-            yield line
+            taken.append(line if taken else line.removeprefix(BYTE_ORDER_MARK))
+            yield taken[-1]
 
     while True:
         try:
@@ -158,9 +172,9 @@ def _one_a_line(
     names: Collection[str],
     share_read: Callable[[], float],
 ) -> Table:
-    rows, names = _split if is_plain_text else _parse, _lone(names)
+    rows, names = _split if is_plain_text else _parse, lone(names)
     top = list(islice(rows(first, _NONE), grids.TOP_ROWS))
-    if top and (choices.no_header or not grids.find_header(top, names)[1]):
+    if top and (choices.no_header or not headers.find_header(top, names)[1]):
         records: Iterator[Record | LeftOut] = ((n, {"text": _NONE.join(cells)}) for n, cells in rows(lines, _NONE))
         return Table("One tweet a line", ["text"], records, share_read, has_header=False)
     return grids.table_of(rows(lines, _NONE), "One tweet a line", names, choices, share_read)

@@ -1,4 +1,4 @@
-"""Rows of cells, from a text file or a sheet, as a table: finds the header and names the cells."""
+"""Rows of cells, from a text file or a sheet, as a table: names the cells."""
 
 import re
 from collections import Counter
@@ -8,45 +8,13 @@ from itertools import chain, islice
 from labeling.errors import Refusal
 from labeling.reading import layouts, limits
 from labeling.reading.choices import Choices
-from labeling.reading.columns import plain
+from labeling.reading.column_names import plain
+from labeling.reading.headers import Line, find_header, first_wide_row, starts_with_data, trimmed
 from labeling.reading.layouts import Layout
 from labeling.reading.records import LeftOut, Record, Table
 
-Line = tuple[int, list[str]]
-
 TOP_ROWS = 100
 _LEGEND = re.compile(r"(-?\d+)\s*=\s*([^\W\d]+)")
-
-
-def trimmed(cells: list[str]) -> list[str]:
-    """Without the empty cells at its end."""
-    end = len(cells)
-    while end and not cells[end - 1].strip():
-        end -= 1
-    return cells[:end]
-
-
-def find_header(top: list[Line], names: Collection[str]) -> tuple[int, int]:
-    """The place in `top` of the row with the most known column names, and how many it has."""
-    best, best_count, widest = 0, 0, 0
-    for place, (line, cells) in enumerate(top):
-        count = len({plain(cell) for cell in cells if len(cell) < 60}.intersection(names))
-        filled = sum(bool(cell.strip()) for cell in cells)
-        after_gap = 0 < place < 4 and line > top[place - 1][0] + 1
-        # A single known word may be a tweet, so it counts only where a header would stand.
-        if count > best_count and (count > 1 or filled > widest or after_gap):
-            best, best_count = place, count
-        elif count == best_count == 1 and filled > widest:
-            best = place
-        if not cells[0].startswith("#"):
-            widest = max(widest, filled)
-    return best, best_count
-
-
-def first_wide_row(rows: list[list[str]]) -> int:
-    """Where a table without a known header starts: below any title and comments."""
-    is_wide = [len(row) > 1 and not row[0].startswith("# ") for row in rows]
-    return is_wide.index(True) if 2 * sum(is_wide[-10:]) >= len(is_wide[-10:]) else 0
 
 
 def table_of(
@@ -63,9 +31,9 @@ def table_of(
     columns = layout.columns or _distinct(header)
     records = layout.convert(_named(chain(top[place + has_header :], rows), columns, header))
     legend = dict(_LEGEND.findall(" ".join(cell for _, cells in top[:place] for cell in cells)))
-    return Table(
-        layout.name or format, columns, records, share_read, codes=layout.codes | legend, has_header=has_header
-    )
+    table = Table(layout.name or format, columns, records, share_read, codes=layout.codes | legend)
+    table.has_header, table.title_rows = has_header, place
+    return table
 
 
 def _beginning(top: list[Line], names: Collection[str], choices: Choices, is_tabbed: bool) -> tuple[int, bool, Layout]:
@@ -80,6 +48,8 @@ def _beginning(top: list[Line], names: Collection[str], choices: Choices, is_tab
         return place, True, layouts.by_header(cells[place]) or Layout("", [])
     place = first_wide_row(cells)
     layout = layouts.by_cells(cells[place:], is_tabbed)
+    if layout is None and any(map(str.isdecimal, choices.named_columns)) and starts_with_data(cells[place:]):
+        layout = Layout("", layouts.name_by_content(cells[place:]))
     return place, layout is None, layout or Layout("", [])
 
 
@@ -100,7 +70,8 @@ def _named(rows: Iterator[Line], columns: list[str], header: list[str]) -> Itera
     repeated = header if width > 1 else []
     for line, cells in rows:
         if len(cells) > width and len(trimmed(cells)) > width:
-            reason = f"It has {len(trimmed(cells))} cells for {width} columns. A text with a separator needs quotes."
-            yield LeftOut(line, reason)
+            fix = "A text with a separator needs quotes, and every column a name in the header."
+            named = dict(zip(columns, cells, strict=False))
+            yield LeftOut(line, f"It has {len(trimmed(cells))} cells for {width} columns. {fix}", named)
         elif cells != repeated:
             yield line, dict(zip(columns, cells, strict=False))

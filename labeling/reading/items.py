@@ -6,7 +6,8 @@ from typing import Any
 
 from labeling.errors import Refusal
 from labeling.reading import limits, other_tools, twitter
-from labeling.reading.columns import named
+from labeling.reading.choices import Choices
+from labeling.reading.column_names import given_as, named
 from labeling.reading.json_values import TOO_DEEP, Values
 from labeling.reading.records import Cells, LeftOut, Record, Table, as_text
 
@@ -28,14 +29,14 @@ _SHAPES: list[Shape] = [
 _NESTED = {list, dict}
 
 
-def table_of(values: Values, format: str, share_read: Callable[[], float]) -> Table:
+def table_of(values: Values, format: str, choices: Choices, share_read: Callable[[], float]) -> Table:
     first = list(islice(values, 3))
     if not first:
         raise Refusal("It is empty.")
-    items = [item for value in first if not isinstance(value, LeftOut) for item in _unwrapped(value[1])[:1]]
+    items = [item for value in first if not isinstance(value, LeftOut) for item in _unwrapped(value[1], choices)[:1]]
     shape = next((shape for item in items if isinstance(item, dict) and (shape := _shape_of(item))), None)
-    table = Table(shape[0] if shape else format, [], _records(chain(first, values)), share_read)
-    table.brings_scheme = shape in _TOOLS
+    table = Table(shape[0] if shape else format, [], _records(chain(first, values), choices), share_read)
+    table.brings_scheme, table.missing = shape in _TOOLS, frozenset({""})
     table.columns = list({column: None for cells in table.peek() for column in cells})
     return table
 
@@ -44,7 +45,7 @@ def _shape_of(item: Json) -> Shape | None:
     return next((shape for shape in _SHAPES if shape[1](item)), None)
 
 
-def _records(values: Values) -> Iterator[Record | LeftOut]:
+def _records(values: Values, choices: Choices) -> Iterator[Record | LeftOut]:
     for value in values:
         if isinstance(value, LeftOut):
             yield value
@@ -53,7 +54,7 @@ def _records(values: Values) -> Iterator[Record | LeftOut]:
         if isinstance(item, dict) and _NESTED.isdisjoint(map(type, item.values())):
             yield line, {key: as_text(cell) for key, cell in item.items()}
         else:
-            for inner in _unwrapped(item):
+            for inner in _unwrapped(item, choices):
                 yield from _records_of(line, inner)
 
 
@@ -70,13 +71,16 @@ def _records_of(line: int, item: Any) -> list[Record | LeftOut]:
         return [LeftOut(line, f"A part of it is missing or is not as {shape[0] if shape else 'JSON'} writes it.")]
 
 
-def _unwrapped(item: Any) -> list[Any]:
+def _unwrapped(item: Any, choices: Choices) -> list[Any]:
     """The rows in a value that only wraps them: {"tweets": [...]}, or a data frame saved by column or split."""
     if not isinstance(item, dict) or _shape_of(item):
         return [item]
     if isinstance(item.get("columns"), list) and isinstance(item.get("data"), list):
         return [dict(zip(map(str, item["columns"]), row, strict=False)) for row in item["data"] if type(row) is list]
-    text = item.get(named("text", list(item)))
+    keys = list(item)
+    text = item.get(_chosen(choices.text, keys) or named("text", keys))
+    if any(isinstance(item.get(_chosen(name, keys)), str | int | float) for name in choices.label):
+        return [item]
     if isinstance(text, str) or ("tweet_id" in item and not isinstance(item["tweet_id"], list | dict)):
         return [item]
     if len(item) > 1 and isinstance(text, list) and all(type(v) is list and len(v) == len(text) for v in item.values()):
@@ -89,6 +93,11 @@ def _unwrapped(item: Any) -> list[Any]:
     if item and all(isinstance(row, dict) and named("text", list(row)) for row in item.values()):
         return [row if named("id", list(row)) or len(item) == 1 else {"id": key} | row for key, row in item.items()]
     return [item]
+
+
+def _chosen(name: str, keys: list[str]) -> str:
+    """A number means a column of the rows, never a key of what wraps them."""
+    return given_as(name, keys) if name and not name.isdecimal() else ""
 
 
 def _flat(item: Json, prefix: str = "", depth: int = 1) -> Cells:

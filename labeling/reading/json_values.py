@@ -7,7 +7,7 @@ from typing import Any, TextIO
 
 from labeling.errors import Refusal
 from labeling.reading import limits
-from labeling.reading.decoding import lines_of
+from labeling.reading.decoding import BYTE_ORDER_MARK, lines_of
 from labeling.reading.records import LeftOut
 
 Values = Iterator[tuple[int, Any] | LeftOut]
@@ -47,6 +47,7 @@ def _is_object(line: str) -> bool:
 
 def _one_a_line(text: TextIO) -> Values:
     for number, line in enumerate(lines_of(text), 1):
+        line = line.removeprefix(BYTE_ORDER_MARK)
         try:
             yield number, _DECODER.decode(line.rstrip().removesuffix(","))
         except RecursionError as error:

@@ -27,7 +27,7 @@ def fold(value: str) -> str:
     value = unicodedata.normalize("NFKD", value).casefold().strip().strip("\"'").replace("−", "-")
     if _NUMBER.fullmatch(value):
         return f"{float(value.replace(',', '.')):.15g}"
-    return re.sub(r"[\s_\u0300-\u036f\u200b-\u200f\ufeff]|(?<=\w)-|\.$", "", value)
+    return re.sub(r"[\s_\u0300-\u036f\u200b-\u200f\ufeff]|(?<=\w)-(?=\w)|\.$", "", value)
 
 
 def is_sentiment(value: str) -> bool:
@@ -63,7 +63,10 @@ class LabelReader:
 
     def find(self, value: str) -> str | None:
         """The label, "" for a cell that holds none, or None for a value that the scheme lacks."""
-        key = fold(self._mapping.get(fold(value), value))
+        value = self._mapping.get(fold(value), value)
+        if value in self.scheme:
+            return value
+        key = fold(value)
         if key in self._by_spelling:
             return self._by_spelling[key]
         if key == fold(NOT_THIS_ENTITY):
@@ -80,8 +83,8 @@ class LabelReader:
         label = " ".join(self._mapping.get(fold(value), value).split())
         if is_code(label):
             raise Refusal(
-                f"Line {line} has the label code {quoted(label)}, and codes are never guessed. "
-                "Say what each one means in the preview, or as in --map 0=negative,4=positive; or give --ignore-labels."
+                f"Line {line} has the label code {quoted(label)}, and codes are never guessed. Say what each one "
+                "means in the preview, or as in --map 0=negative,4=positive; or give --label - for none."
             )
         if not self.open_ended:
             raise Refusal(

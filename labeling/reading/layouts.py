@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 
 from labeling.reading import labels
-from labeling.reading.columns import plain
+from labeling.reading.column_names import plain
 from labeling.reading.records import LeftOut, Record
 
 Records = Iterator[Record | LeftOut]
@@ -27,7 +27,7 @@ def _label_strengths(records: Records) -> Records:
             line, cells = record
             strengths = [cells.get(f"{side} strength", "").strip() for side in ("positive", "negative")]
             if not all(re.fullmatch(_STRENGTH, strength) for strength in strengths):
-                yield LeftOut(line, "Its two strengths are not numbers from 1 to 5.")
+                yield LeftOut(line, "Its two strengths are not numbers from 1 to 5.", cells)
                 continue
             cells["label"] = labels.from_strengths(*map(float, strengths))
         yield record
@@ -35,8 +35,10 @@ def _label_strengths(records: Records) -> Records:
 
 def _drop_deleted(records: Records) -> Records:
     for record in records:
-        deleted = not isinstance(record, LeftOut) and record[1].get("text") == "Not Available"
-        yield LeftOut(record[0], "The tweet was deleted before it was downloaded.") if deleted else record
+        if not isinstance(record, LeftOut) and record[1].get("text") == "Not Available":
+            yield LeftOut(record[0], "The tweet was deleted before it was downloaded.", record[1])
+        else:
+            yield record
 
 
 _ID = r"\d{6,}(\.0)?|\d{1,3}([,.\s]\d{3}){2,}|[A-Z]{1,3}\d+|\d(\.\d+)?E\+\d+"

@@ -7,32 +7,66 @@ from labeling.reading.records import quoted
 
 Span = tuple[int, int]
 
+_ESCAPE = re.compile(r"&(?:amp|lt|gt|quot);")
+_ESCAPED = {"&": "&(?:amp;)*", "<": "(?:<|&lt;)", ">": "(?:>|&gt;)", '"': '(?:"|&quot;)'}
+# Thai, Lao, Burmese, Khmer, Japanese, Chinese and Korean put no space around a name.
+_UNSPACED = re.compile("[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u9fff\uac00-\ud7af]")
+_TAG_SO_FAR = re.compile(r"[#@]\w*$")
+_PLURAL = re.compile(r"e?s(?![^\W_])", re.IGNORECASE)
+# Such a name is also a word, or a part of many.
+_SHORT = 3
+
 
 class BadOffsets(ValueError):
     pass
 
 
 def find(entity: str, text: str) -> list[Span]:
-    """Mentions of a target that came without offsets: as whole words or, failing that, inside a word."""
-    name = r"[\s_]*".join(map(re.escape, entity.replace("_", " ").split() or [entity]))
-    whole = re.finditer(rf"(?<![^\W_]){name}(?![^\W_])", text, re.IGNORECASE)
-    return [match.span() for match in whole] or [match.span() for match in re.finditer(name, text, re.IGNORECASE)]
+    """Mentions of a target that came without offsets: whole words or, failing that, a plural or a part of a tag."""
+    name, is_short = _pattern(entity), len(entity) <= _SHORT
+    whole = rf"(?<![^\W_]){name}(?![^\W_])"
+    exact = list(re.finditer(whole, text)) if is_short and entity.isupper() else []
+    if matches := exact or list(re.finditer(whole, text, re.IGNORECASE)):
+        return [match.span() for match in matches]
+    parts = (match.span() for match in re.finditer(name, text, re.NOFLAG if is_short else re.IGNORECASE))
+    return [(a, b) for a, b in parts if _could_be_a_name(text, a, b)]
 
 
 def from_offsets(entity: str, text: str, start: str, end: str) -> list[Span]:
     """Offsets in code points. Those counted another way are converted when that makes them slice out the name."""
     first, last = _whole_number(start), _whole_number(end)
-    readings = [(first, last), (first, last + 1), (first - 1, last)]
+    if 0 <= first < last <= len(text) and text[first:last].casefold() == entity.casefold():
+        return [(first, last)]
+    converted = [_from_unescaped(text, first, last)] if "&" in text else []
     if not text.isascii():
-        readings += [_from_units(text, first, last, *coding) for coding in (("utf-16-le", 2), ("utf-8", 1))]
-    for a, b in readings:
-        if 0 <= a < b <= len(text) and text[a:b].casefold() == entity.casefold():
+        converted += [_from_units(text, first, last, *coding) for coding in (("utf-16-le", 2), ("utf-8", 1))]
+    shifted = [(first + a, last + b) for a, b in ((0, 0), (0, 1), (-1, 0), (1, 1), (-1, -1), (1, 0), (0, -1))]
+    for a, b in shifted + converted:
+        if 0 <= a < b <= len(text) and re.fullmatch(_pattern(entity), text[a:b], re.IGNORECASE):
+            return [(a, b)]
+    # The mention may be an alias, but an alias neither begins nor ends in a word or with a space.
+    for a, b in [(first, last), *converted]:
+        if 0 <= a < b <= len(text) and _could_be_a_name(text, a, b):
             return [(a, b)]
     _check(text, first, last)
-    # The mention may be an alias, but an alias does not begin in the middle of a word.
-    if first and text[first - 1 : first + 1].isalnum() and find(entity, text):
-        raise BadOffsets(f"Its offsets mark {quoted(text[first:last])}, not {quoted(entity)}.")
-    return [(first, last)]
+    raise BadOffsets(f"Its offsets mark {quoted(text[first:last])}, not {quoted(entity)}.")
+
+
+def _pattern(entity: str) -> str:
+    words = entity.replace("&amp;", "&").replace("_", " ").split() or [entity]
+    return r"[\s_]*".join("".join(_ESCAPED.get(sign) or re.escape(sign) for sign in word) for word in words)
+
+
+def _could_be_a_name(text: str, start: int, end: int) -> bool:
+    ends_well = _may_part(text, end) or bool(_PLURAL.match(text, end))
+    return text[start:end] == text[start:end].strip() and _may_part(text, start) and ends_well
+
+
+def _may_part(text: str, place: int) -> bool:
+    """Whether a name can begin or end here."""
+    around = text[max(0, place - 1) : place + 1]
+    is_in_word = len(around) == 2 and around.isalnum()
+    return not is_in_word or bool(_UNSPACED.search(around) or _TAG_SO_FAR.search(text, 0, place))
 
 
 def from_list(text: str, spans: str) -> list[Span]:
@@ -61,4 +95,14 @@ def _whole_number(cell: str) -> int:
 
 def _from_units(text: str, start: int, end: int, encoding: str, unit: int) -> Span:
     data = text.encode(encoding)
+    if end * unit > len(data):
+        return start, end
     return len(data[: start * unit].decode(encoding, "ignore")), len(data[: end * unit].decode(encoding, "ignore"))
+
+
+def _from_unescaped(text: str, start: int, end: int) -> Span:
+    """From offsets in the text as it is shown, where "&amp;" is one character."""
+    for escape in _ESCAPE.finditer(text):
+        more = len(escape[0]) - 1
+        start, end = start + more * (escape.start() < start), end + more * (escape.start() < end)
+    return start, end

@@ -3,29 +3,51 @@
 from collections.abc import Iterator
 from typing import Any
 
-from labeling.reading.columns import named
+from labeling.reading.column_names import named
 
 Json = dict[str, Any]
 
 # A span's tag is a label where the study has that label, and otherwise the entity's concept.
 SPAN_TAG = "span tag"
-_DOCCANO_TAGS = ("label", "labels", "cats", "entities")
+_CLASS_KEYS = ("label", "labels", "cats")
+_DOCCANO_TAGS = (*_CLASS_KEYS, "entities")
 
 
 def is_doccano(item: Json) -> bool:
-    has_text = isinstance(item.get("text", item.get("data")), str)
-    return has_text and any(isinstance(item.get(key), list) for key in _DOCCANO_TAGS)
+    """Many files list names under "entities", or tags beside their label. Only spans make those doccano's."""
+    if not isinstance(item.get("text", item.get("data")), str):
+        return False
+    has_classes = not _own_label(item) and any(isinstance(item.get(key), list) for key in _CLASS_KEYS)
+    has_relations = isinstance(item.get("entities"), list) and "relations" in item
+    return has_classes or has_relations or any(map(_is_span, _tags(item, _DOCCANO_TAGS)))
+
+
+def _own_label(item: Json) -> str:
+    """The key of a label that is a single value."""
+    keys = () if isinstance(item.get("label"), list) else ("label", "sentiment", "polarity")
+    return next((key for key in keys if isinstance(item.get(key), str | int | float)), "")
+
+
+def _tags(item: Json, keys: tuple[str, ...]) -> list[Any]:
+    return [tag for key in keys if isinstance(item.get(key), list) for tag in item[key]]
+
+
+def _is_span(tag: Any) -> bool:
+    if isinstance(tag, dict):
+        return "start_offset" in tag or {"start", "labels"} <= tag.keys()
+    return isinstance(tag, list) and len(tag) > 2 and isinstance(tag[0], int)
 
 
 def from_doccano(item: Json) -> Iterator[Json]:
     """Also Label Studio's JSON-MIN, whose spans look the same."""
-    tweet = {key: value for key, value in item.items() if key not in (*_DOCCANO_TAGS, "data", "relations", "Comments")}
+    own = _own_label(item)
+    read = (*_DOCCANO_TAGS, own, "data", "relations", "Comments")
+    tweet = {key: value for key, value in item.items() if key not in read}
     tweet["text"] = item.get("text", item.get("data"))
-    tags = [tag for key in _DOCCANO_TAGS if isinstance(item.get(key), list) for tag in item[key]]
-    classes = [tag for tag in tags if not isinstance(tag, list | dict)]
-    for label in classes or [item["label"] if isinstance(item.get("label"), str) else ""]:
-        yield tweet | {"label": label}
-    for tag in tags:
+    classes = [item[own]] if own else [tag for tag in _tags(item, _CLASS_KEYS) if not isinstance(tag, list | dict)]
+    for label in classes or [""]:
+        yield tweet | {own or "label": label}
+    for tag in _tags(item, _DOCCANO_TAGS):
         if isinstance(tag, list):
             yield tweet | _span(tweet["text"], *tag[:3])
         elif isinstance(tag, dict) and "start_offset" in tag:

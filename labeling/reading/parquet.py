@@ -1,6 +1,6 @@
 """Parquet."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from itertools import islice
 from pathlib import Path
 from typing import Any
@@ -12,14 +12,16 @@ import pyarrow.parquet
 from labeling.errors import Refusal
 from labeling.reading import limits
 from labeling.reading.archives import room_for, too_large
+from labeling.reading.choices import Choices
+from labeling.reading.column_names import plain
 from labeling.reading.items import table_of
-from labeling.reading.records import Table
+from labeling.reading.records import Table, quoted
 
 _BATCH_ROWS = 500
 _LEAST_BYTES_A_ROW = 16
 
 
-def read_parquet(path: Path) -> Table:
+def read_parquet(path: Path, choices: Choices, names: Collection[str]) -> Table:
     reached, total = 0, 1
 
     def items() -> Iterator[tuple[int, Any]]:
@@ -29,13 +31,38 @@ def read_parquet(path: Path) -> Table:
             total = max(1, metadata.num_rows)
             _check_size(metadata, path)
             with pyarrow.parquet.ParquetFile(path, buffer_size=limits.MB, pre_buffer=False) as file:
+                ranges = _named_ranges(file.schema_arrow)
                 for batch in file.iter_batches(_batch_rows(path), use_threads=False):
-                    yield from enumerate(batch.to_pylist(), reached + 1)
+                    for name, numbers in ranges.items():
+                        batch = batch.append_column(name, pyarrow.array(numbers[reached : reached + batch.num_rows]))
+                    yield from enumerate(_decoded(batch, names).to_pylist(), reached + 1)
                     reached += batch.num_rows
         except (pyarrow.ArrowException, OSError) as error:
             raise Refusal("It cannot be read as Parquet: it is damaged or cut short.") from error
 
-    return table_of(items(), "Parquet", lambda: reached / total)
+    return table_of(items(), "Parquet", choices, lambda: reached / total)
+
+
+def _named_ranges(schema: Any) -> dict[str, range]:
+    """pandas saves an index of evenly spaced ids as a description, and not as a column."""
+    try:
+        indexes = (schema.pandas_metadata or {}).get("index_columns", [])
+        ranges = [index for index in indexes if isinstance(index, dict) and index["name"] not in (None, *schema.names)]
+        return {str(index["name"]): range(index["start"], index["stop"], index["step"]) for index in ranges}
+    except (ValueError, KeyError, TypeError, AttributeError) as error:
+        raise pyarrow.ArrowInvalid from error
+
+
+def _decoded(batch: Any, names: Collection[str]) -> Any:
+    """Some writers save text as bytes. Bytes that are no text matter only in a column that is used."""
+    for place, field in enumerate(batch.schema):
+        if field.type in (pyarrow.binary(), pyarrow.large_binary()):
+            try:
+                batch = batch.set_column(place, field.name, batch.column(place).cast(pyarrow.large_string()))
+            except pyarrow.ArrowInvalid as error:
+                if plain(field.name) in names:
+                    raise Refusal(f"Its column {quoted(field.name)} is not UTF-8 text. Save it as strings.") from error
+    return batch
 
 
 def _check_size(metadata: Any, path: Path) -> None:

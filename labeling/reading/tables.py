@@ -9,7 +9,7 @@ from pathlib import Path
 from labeling.errors import Refusal
 from labeling.reading import archives, items, json_values
 from labeling.reading.choices import Choices
-from labeling.reading.columns import PLAIN_NAMES, plain
+from labeling.reading.column_names import PLAIN_NAMES, plain
 from labeling.reading.decoding import lines_of, open_text
 from labeling.reading.delimited import read_delimited
 from labeling.reading.records import Cells, LeftOut, Record, Table
@@ -50,7 +50,7 @@ def open_table(path: Path, choices: Choices, names: Collection[str] = PLAIN_NAME
     try:
         with ExitStack() as stack:
             table = _table(path, choices, names, stack)
-            table.name = path.name
+            table.name, table.reopen = path.name, lambda: open_table(path, choices, names)
             if table.columns[-1:] == ["guarded"]:
                 table.columns, table.records = table.columns[:-1], map(_unguarded, table.records)
             yield table
@@ -64,7 +64,7 @@ def _table(path: Path, choices: Choices, names: Collection[str], stack: ExitStac
     if signature == b"PAR1":
         from labeling.reading.parquet import read_parquet
 
-        return read_parquet(path)
+        return read_parquet(path, choices, names)
     if signature == b"PK\x03\x04" and archives.is_workbook(path):
         from labeling.reading.workbooks import read_workbook
 
@@ -86,7 +86,7 @@ def _text_table(path: Path, choices: Choices, names: Collection[str], stack: Exi
     if _MARKUP.match(head) or head.count("\0") > 8:
         raise Refusal("It is a web page or a binary file. Save the tweets as CSV, XLSX, JSON or Parquet.")
     if json_values.looks_like_json(head) or suffix in (".json", ".jsonl", ".ndjson", ".js"):
-        table = items.table_of(json_values.values_in(text), "JSON", share_read)
+        table = items.table_of(json_values.values_in(text), "JSON", choices, share_read)
     else:
         table = read_delimited(lines_of(text), suffix, choices, names, share_read)
     table.encoding = text.encoding

@@ -1,23 +1,23 @@
 """A table's rows as tweets, with their targets and labels."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from hashlib import blake2b
 from pathlib import Path
 
 from labeling.errors import Refusal
-from labeling.reading import archives, columns, limits, mentions
+from labeling.reading import archives, columns, limits, mentions, row_numbers
 from labeling.reading.choices import Choices
+from labeling.reading.column_names import listed
 from labeling.reading.labels import NOT_THIS_ENTITY, LabelReader
 from labeling.reading.other_tools import SPAN_TAG
-from labeling.reading.records import Cells, LeftOut, Table
+from labeling.reading.records import MISSING, Cells, LeftOut, Table, quoted
 from labeling.reading.tables import open_table
 
 _UNSTORABLE = re.compile("[\0\ud800-\udfff]")
 _ROUNDED = re.compile(r"\d([.,]\d+)?[Ee]\+\d\d")
 _WHOLE_FLOAT = re.compile(r"\d{1,30}\.0")
-_NO_ID = {"", "NA", "N/A", "n/a", "#N/A", "NaN", "nan", "null", "NULL", "None"}
 
 
 @dataclass(slots=True)
@@ -33,22 +33,45 @@ class Row:
     target: str = ""
     concept: str = ""
     spans: tuple[mentions.Span, ...] = ()
+    # The tweet's own labels, where the row gives them beside its target's.
+    of_tweet: "Row | None" = None
+
+    @property
+    def is_labelled(self) -> bool:
+        return bool(self.label or self.votes or self.of_tweet)
 
 
-def read_tweets(path: Path, choices: Choices | None = None, scheme: Iterable[str] | None = None) -> Iterator[Row]:
-    """Every row of a file that holds texts. A row that cannot be used is refused, so none goes missing."""
-    choices = choices or Choices()
+def read_tweets(
+    path: Path,
+    choices: Choices | None = None,
+    scheme: Iterable[str] | None = None,
+    tell: Callable[[str], None] | None = None,
+) -> Iterator[Row]:
+    """Every question in a file that holds texts. Without `tell`, a row that cannot be used is refused."""
+    seen: set[tuple[object, ...]] = set()
+    for row, reader in read_rows(path, choices or Choices(), scheme):
+        if isinstance(row, LeftOut):
+            if tell is None:
+                raise Refusal(f"{reader.table.name}: Line {row.line} cannot be used. {row.reason}")
+            tell(row.in_words(reader.table.name))
+            continue
+        if (tweet := row.of_tweet) and (key := (tweet.id, tweet.label, tweet.votes)) not in seen:
+            seen.add(key)
+            yield tweet
+        yield row
+
+
+def read_rows(
+    path: Path, choices: Choices, scheme: Iterable[str] | None
+) -> Iterator[tuple[Row | LeftOut, "TweetReader"]]:
+    """Every row of a file that holds texts, with its reader."""
     with archives.unpacked([path]) as files:
         for file in files:
             with open_table(file, choices) as table:
                 reader = TweetReader(table, choices, scheme)
                 if not reader.roles.text:
                     raise reader.no_text()
-                for row in reader:
-                    if isinstance(row, LeftOut):
-                        raise Refusal(f"Line {row.line} cannot be used. {row.reason}")
-                    row.spans = tuple(reader.locate(row, row.text))
-                    yield row
+                yield from ((row, reader) for row in reader)
 
 
 def id_from_text(text: str) -> str:
@@ -62,31 +85,54 @@ class TweetReader:
         open_ended = may_add_labels and table.brings_scheme
         self.labels = LabelReader(scheme, table.codes | choices.map, open_ended=open_ended)
         self.sample = table.peek()
+        self.rounded_ids, self._row_number, self._sharing = 0, "", row_numbers.Sharing()
         self.roles = self._recognise()
-        self.rounded_ids = 0
+        if not choices.id and table.reopen and row_numbers.could_number_votes(self.roles):
+            with table.reopen() as again:
+                self._sharing = row_numbers.sharing_in(again.records, self.roles)
+            if self._sharing.ids_number_votes:
+                self._row_number = self.roles.id
+                self.roles = self._recognise()
 
     def __iter__(self) -> Iterator[Row | LeftOut]:
         roles = self.roles
+        if roles.doubt and (roles.text or roles.id):
+            raise Refusal(roles.doubt)
         if not (roles.text or (roles.id and (roles.label or roles.target))):
             raise self.no_text()
-        filled = {column for cells in self.sample for column, cell in cells.items() if cell}
+        filled = {column for cells in self.sample for column, cell in cells.items() if cell not in MISSING}
         for record in self.table.records:
             if isinstance(record, LeftOut):
                 yield record
                 continue
             line, cells = record
-            if not filled.issuperset(cells) and any(cell and name not in filled for name, cell in cells.items()):
+            if not filled.issuperset(cells) and any(cells[name] not in MISSING for name in cells.keys() - filled):
                 self._recognise_again(line, cells, filled)
             try:
                 yield self._row(line, cells)
             except _Unusable as reason:
-                yield LeftOut(line, str(reason))
+                yield LeftOut(line, str(reason), cells)
+
+    def remarks(self) -> list[str]:
+        """What the user may have meant otherwise."""
+        roles, name, remarks = self.roles, self.table.name, []
+        if roles.unread:
+            remarks.append(f"In {name}, labels in {listed(roles.unread)} are not read unless chosen, as with --label.")
+        if self._row_number:
+            id = quoted(self._row_number)
+            remarks.append(f"In {name}, {id} numbers the votes, so it is not the id unless chosen, as with --id.")
+        elif self._sharing.shared:
+            remarks.append(
+                f"In {name}, {self._sharing.shared:,} votes are on a text that another annotator has under another id. "
+                f"If {quoted(roles.id)} only numbers the rows, import it with no id column, as with --id -."
+            )
+        return remarks
 
     def no_text(self) -> Refusal:
         if not self.table.columns and isinstance(first := next(self.table.records, None), LeftOut):
             return Refusal(f"None of its first rows can be read. Line {first.line}: {first.reason}")
         return Refusal(
-            f"No column is plainly the text; it has {columns.listed(self.table.columns)}. "
+            f"No column is plainly the text; it has {listed(self.table.columns)}. "
             "Choose one in the preview or with --text, and give --no-header if the first row is a tweet."
         )
 
@@ -94,28 +140,34 @@ class TweetReader:
         """The spans of the row's target in `text`, which for a row without one is the stored tweet's."""
         if not row.target or row.spans:
             return list(row.spans)
-        roles = self.roles
-        spans, start, end = (row.cells.get(column, "").strip() for column in (roles.spans, roles.start, roles.end))
+        spans, start, end = self._offsets(row.cells)
         if spans:
             return mentions.from_list(text, spans)
         return mentions.from_offsets(row.target, text, start, end) if start or end else mentions.find(row.target, text)
 
+    def _offsets(self, cells: Cells) -> list[str]:
+        given = (cells.get(column, "").strip() for column in (self.roles.spans, self.roles.start, self.roles.end))
+        return ["" if cell in MISSING else cell for cell in given]
+
+    def _name(self, cells: Cells, column: str) -> str:
+        name = cells.get(column, "").strip()
+        return "" if name in self.table.missing else name
+
     def _recognise(self) -> columns.Roles:
         if len(self.table.columns) > limits.COLUMNS:
             raise Refusal(f"It has more than the limit of {limits.COLUMNS:,} columns.")
-        return columns.recognise(self.table.columns, self.sample, self.choices, lambda v: bool(self.labels.find(v)))
+        return columns.recognise(self.table.columns, self.sample, self.choices, self.labels, self._row_number)
 
     def _recognise_again(self, line: int, cells: Cells, filled: set[str]) -> None:
         """A column may get its first value, and JSON a new key, on any line."""
         self.table.columns += [column for column in cells if column not in self.table.columns]
         self.sample.append(cells)
-        before, self.roles = self.roles.label, self._recognise()
-        after = self.roles.label
-        if filled & set(before) != filled & set(after) or (len(before) == 1 < len(after) and before[0] in filled):
-            raise Refusal(
-                f"From line {line} on, {columns.listed(after)} hold labels. Name the label columns with --label."
-            )
-        filled.update(column for column, cell in cells.items() if cell)
+        before, self.roles = self.roles.label_uses, self._recognise()
+        after = self.roles.label_uses
+        if self.roles.doubt or any(before.get(column) != after.get(column) for column in filled):
+            changed = listed(list(before | after) or self.roles.unread)
+            raise Refusal(f"From line {line} on, {changed} hold labels. Name the label columns with --label.")
+        filled.update(column for column, cell in cells.items() if cell not in MISSING)
 
     def _row(self, line: int, cells: Cells) -> Row:
         roles = self.roles
@@ -128,11 +180,21 @@ class TweetReader:
         if "\0" in joined or (not joined.isascii() and _UNSTORABLE.search(joined)):
             raise _Unusable("It holds a NUL or half of an emoji, which cannot be stored as text.")
         row = Row(line, self._id(cells.get(roles.id, "") if roles.id else "", text), text, cells)
-        if roles.target and (target := cells.get(roles.target, "").strip()):
+        target = cells.get(roles.target, "").strip() if roles.target else ""
+        # With offsets, "NA" is a name in the text.
+        if target and (target not in self.table.missing or any(self._offsets(cells))):
             self._read_target(row, _short(target, "target"))
         if roles.label:
-            self._read_labels(row)
-        return row
+            self._read_labels(row, roles.label, roles.gold)
+        return self._with_tweets_labels(row) if roles.tweet_label else row
+
+    def _with_tweets_labels(self, row: Row) -> Row:
+        if row.is_labelled and not row.target:
+            raise _Unusable("It has a target's label but no target.")
+        tweet = Row(row.line, row.id, row.text, row.cells)
+        self._read_labels(tweet, self.roles.tweet_label, self.roles.tweet_gold)
+        row.of_tweet = tweet if tweet.is_labelled else None
+        return row if row.target else tweet
 
     def _id(self, cell: str, text: str) -> str:
         id = cell.strip()
@@ -141,7 +203,7 @@ class TweetReader:
         if _WHOLE_FLOAT.fullmatch(id):
             return id[:-2]
         is_rounded = bool(_ROUNDED.fullmatch(id))
-        if not is_rounded and id not in _NO_ID:
+        if not is_rounded and id not in MISSING:
             return _short(id, "id")
         if not text:
             raise _Unusable("A spreadsheet has rounded its id." if is_rounded else "It has neither an id nor a text.")
@@ -151,7 +213,7 @@ class TweetReader:
     def _read_target(self, row: Row, target: str) -> None:
         row.target = target
         if self.roles.concept:
-            row.concept = _short(row.cells.get(self.roles.concept, "").strip(), "concept", 60)
+            row.concept = _short(self._name(row.cells, self.roles.concept), "concept", 60)
         if self.roles.concept == SPAN_TAG and self.roles.label and self.labels.find(row.concept):
             row.cells[self.roles.label[0]] = row.cells.get(self.roles.label[0]) or row.concept
             row.concept = ""
@@ -161,20 +223,22 @@ class TweetReader:
             except mentions.BadOffsets as error:
                 raise _Unusable(str(error)) from error
 
-    def _read_labels(self, row: Row) -> None:
+    def _read_labels(self, row: Row, label_columns: list[str], gold: str) -> None:
         roles, cells = self.roles, row.cells
-        given = [(c, label) for c in roles.label if (label := self.labels.read(cells.get(c, ""), row.line))]
-        if not given:
+        given = [(c, label) for c in label_columns if (label := self.labels.read(cells.get(c, ""), row.line))]
+        if gold:
+            row.label = self.labels.read(cells.get(gold, ""), row.line)
+        if not (given or row.label):
             return
         if cells.get("counted", "").lower() == "false":
             raise _Unusable("The study that it comes from did not count this vote.")
-        if not row.target and any(label == NOT_THIS_ENTITY for _, label in given):
+        if not row.target and (row.label == NOT_THIS_ENTITY or any(label == NOT_THIS_ENTITY for _, label in given)):
             raise _Unusable("It says “not this entity” but names no target.")
-        if len(roles.label) > 1:
-            row.votes = tuple((_short(column, "annotator"), label) for column, label in given)
-        elif not roles.annotator:
+        if not roles.are_votes(label_columns, gold):
             row.label = given[0][1]
-        elif annotator := cells.get(roles.annotator, "").strip():
+        elif not (roles.annotator and given):
+            row.votes = tuple((_short(column, "annotator"), label) for column, label in given)
+        elif annotator := self._name(cells, roles.annotator):
             row.votes = ((_short(annotator, "annotator"), given[0][1]),)
         else:
             raise _Unusable("It has a label but no annotator.")

@@ -1,9 +1,20 @@
 """Tweets as the X/Twitter API (v1.1 and v2) and an account archive give them."""
 
+import re
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import Any
 
 Json = dict[str, Any]
+
+# What the platform itself writes. Any other key was added by the user, and is kept.
+_PLATFORMS_KEY = re.compile(
+    r"id(_str)?|(full_)?text|created_at|lang|user|author(_id)?|source|truncated|entities|geo|coordinates|place|scopes"
+    r"|contributors|filter_level|timestamp_ms|metadata|matching_rules|attachments|context_annotations|__twarc|article"
+    r"|(conversation|community)_id|referenced_tweets|is_quote_status|favorited|retweeted|card_uri|media_metadata"
+    r"|(in_reply_to|quoted?|retweet(ed)?|favorite|reply|extended|display_text|edit|note)_(status|user|screen|count"
+    r"|settings|tweet|post|entities|range|info|history|controls)\w*|(possibly_sensitive|withheld)\w*|\w+_metrics"
+)
 
 
 def is_v1(item: Json) -> bool:
@@ -99,4 +110,9 @@ def _retweet(short: str, author: str | None, whole: str) -> str:
 
 
 def _added_by_hand(tweet: Json) -> Json:
-    return {key: tweet[key] for key in ("label", "sentiment", "annotator") if key in tweet}
+    return {key: value for key, value in tweet.items() if _is_users(key)}
+
+
+@lru_cache(maxsize=1024)
+def _is_users(key: str) -> bool:
+    return not _PLATFORMS_KEY.fullmatch(key)

@@ -2,6 +2,7 @@
 
 import re
 import zipfile
+from collections import defaultdict
 from collections.abc import Collection, Iterator
 from itertools import islice
 from pathlib import Path
@@ -9,10 +10,10 @@ from pathlib import Path
 from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook
 
 from labeling.errors import Refusal
-from labeling.reading import grids, limits
+from labeling.reading import grids, headers, limits
 from labeling.reading.archives import DAMAGED
 from labeling.reading.choices import Choices
-from labeling.reading.columns import listed
+from labeling.reading.column_names import listed, plain
 from labeling.reading.records import Table, as_text, quoted
 
 _CELL_PLACE = re.compile(rb"""r=["']([A-Z]{1,3})(\d{1,12})""")
@@ -30,9 +31,9 @@ def read_workbook(path: Path, choices: Choices, names: Collection[str]) -> Table
         raise Refusal("It cannot be read as a workbook: it is damaged or cut short.") from error
     reached = 0
 
-    def rows() -> Iterator[grids.Line]:
+    def rows() -> Iterator[headers.Line]:
         nonlocal reached
-        for row in _rows(sheet):
+        for row in _unmerged(sheet, names):
             reached = row[0]
             yield row
 
@@ -48,13 +49,30 @@ def _sheet(workbook: CalamineWorkbook, chosen: str, names: Collection[str]) -> C
 
     def merit(sheet: CalamineSheet) -> tuple[int, bool]:
         top = list(islice(_rows(sheet), grids.TOP_ROWS))
-        return grids.find_header(top, names)[1], bool(top)
+        return headers.find_header(top, names)[1], bool(top)
 
     candidates = [chosen] if chosen else workbook.sheet_names
-    return max((workbook.get_sheet_by_name(name, load_merged_cells=False) for name in candidates), key=merit)
+    return max((workbook.get_sheet_by_name(name, load_merged_cells=True) for name in candidates), key=merit)
 
 
-def _rows(sheet: CalamineSheet) -> Iterator[grids.Line]:
+def _unmerged(sheet: CalamineSheet, names: Collection[str]) -> Iterator[headers.Line]:
+    """A cell that is merged down several rows is the value of each, unless it is a header's."""
+    left = sheet.start[1] if sheet.start else 0
+    last_rows: dict[int, dict[int, int]] = defaultdict(dict)
+    for (top, column), (bottom, _) in sheet.merged_cell_ranges or []:
+        last_rows[top + 1][column - left] = bottom + 1
+    carried: dict[int, tuple[int, str]] = {}
+    for number, cells in _rows(sheet):
+        for column, (last, cell) in carried.items():
+            if number <= last:
+                cells[column] = cell
+        for column, last in last_rows.get(number, {}).items():
+            if 0 <= column < len(cells) and plain(cells[column]) not in names:
+                carried[column] = last, cells[column]
+        yield number, cells
+
+
+def _rows(sheet: CalamineSheet) -> Iterator[headers.Line]:
     for number, values in enumerate(sheet.iter_rows() if sheet.height else [], 1):
         cells = [as_text(value) for value in values]
         if "".join(cells).strip():

@@ -6,9 +6,11 @@ import pytest
 from labeling.agreement.headline import current_headline
 from labeling.errors import Refusal
 from labeling.gold.export.options import Format
+from labeling.intake.commands import import_paths
 from labeling.intake.tasks import start_undo
 from labeling.models import Question, Slot, Study, Tweet
 from labeling.queue.starting import start_next_tweet
+from labeling.reading.choices import Choices
 from labeling.studies.lifecycle import create_study
 from tests.builders import add_member, add_tweets, run_jobs
 from tests.gold.exports import export, import_into, rows
@@ -137,3 +139,42 @@ def test_a_damaged_export_is_refused_by_its_cause_and_leaves_nothing(worked, tmp
         import_into("copy", path.parent)
     assert not Question.objects.filter(study=copy).exists()
     assert (copy.tweets.count(), copy.labels.count(), copy.entities.count(), copy.members.count()) == (0, 5, 0, 0)
+
+
+def test_a_studys_own_votes_file_adds_no_vote(worked, tmp_path):
+    assert import_into(worked.slug, export(worked, tmp_path / "out") / "votes.jsonl").report["votes"] == 0
+    assert worked.members.count() == 7
+
+
+@pytest.mark.parametrize("order", [1, -1])
+def test_named_and_pseudonymous_exports_hold_the_same_annotators(worked, tmp_path, order):
+    first, second = [export(worked, tmp_path / "named", "--names"), export(worked, tmp_path / "hidden")][::order]
+    import_into("copy", first)
+    assert import_into("copy", tmp_path / "hidden/votes.jsonl").report["votes"] == 0
+    assert counts(import_into("copy", second)) == NOTHING
+
+
+def test_options_are_not_ignored_for_an_export(worked, tmp_path):
+    folder = export(worked, tmp_path / "out")
+    with pytest.raises(Refusal, match="--ignore-labels"):
+        import_paths("copy", [folder], Choices(ignore_labels=True))
+    assert import_paths("copy", [folder], Choices(labels=["spam", "ham"])).study.labels.filter(name="spam").exists()
+
+
+def test_an_edit_to_an_exports_gold_is_not_passed_over_in_silence(worked, tmp_path):
+    path = export(worked, tmp_path / "out") / "tweets.jsonl"
+    assert import_into("copy", path.parent).report["notes"] == []
+    path.write_bytes(path.read_bytes().replace(b'"label":"', b'"label":"not ', 1))
+    [note] = import_into("copy", path.parent).report["notes"]
+    assert note.startswith("tweets.jsonl was changed")
+
+
+def test_ids_only_writes_no_span_that_quotes_its_tweet(study, write, tmp_path):
+    long = "one secret that goes on for many words"
+    spans = [("Acme: my secret", 4), ("my secret", 9), (f"{long}, and then it goes on for as many more", len(long))]
+    lines = [json.dumps({"text": text, "label": [[0, end, "negative"]]}) for text, end in spans]
+    import_into("demo", write("\n".join(lines), "spans.jsonl"))
+    folder = export(study, tmp_path / "out", "--ids-only")
+    assert not any("secret" in path.read_text() for path in folder.iterdir())
+    assert rows(folder / "targets.jsonl")[0]["entity"] == "Acme"
+    assert counts(import_into("demo", folder)) == NOTHING

@@ -21,6 +21,7 @@ def test_the_command_counts_on_stdout_and_refuses_in_one_line(installation_on_ea
     done = goldfinch.run("import", "new", path, *options, "--map", "0=bad,1=good", "--overlap", "2")
     assert json.loads(done.stdout) == {"tweets": 1, "votes": 2, "skipped": 1}
     assert "line 4: It has no text." in done.stderr
+    assert "text “body”; id “key”; annotator “who”; tweet votes “code”" in done.stderr
 
 
 def test_an_import_that_is_killed_is_run_again_without_duplicates(installation_on_each_database, write):

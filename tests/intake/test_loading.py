@@ -193,3 +193,33 @@ def test_labels_for_an_excluded_tweet_or_entity_stay_out_of_gold(study, load):
     study.entities.create(name="Acme", excluded=True)
     load("id,text,target,label\n1,I like Acme,Acme,pos\n2,Rain,,neg\n")
     assert list(Question.objects.values_list("state", flat=True)) == ["excluded", "excluded"]
+
+
+def test_one_row_labels_a_tweet_and_a_target(load):
+    content = "id,text,label,entity,entity_label\n1,Acme beats Zeta,mix,Acme,pos\n1,Acme beats Zeta,mix,Zeta,neg\n"
+    assert counts(load(content), "decisions", "already_there", "skipped") == [3, 0, 0]
+    decided = Decision.objects.values_list("question__entity__name", "label__name")
+    assert set(decided) == {(None, "mixed"), ("Acme", "positive"), ("Zeta", "negative")}
+
+
+def test_a_gold_column_decides_and_the_votes_beside_it_count(load):
+    source = load("text,first,second,final\nGood,pos,neu,pos\nBad,neg,neg,\n")
+    assert counts(source, "votes", "decisions") == [4, 1]
+    assert list(Question.objects.order_by("pk").values_list("state", flat=True)) == ["decided", "agreed"]
+
+
+def test_the_report_names_the_columns_used_and_the_labels_not_read(load):
+    report = load("My tweets\ntext,label,vader\nGood,pos,neg\n").report
+    assert report["columns"] == [
+        "Columns of tweets.csv: text “text”; tweet decisions “label”; also kept “vader”. "
+        "Rows above the table that were taken for its title: 1."
+    ]
+    assert "“vader” are not read" in report["notes"][0]
+
+
+def test_a_chosen_column_need_be_in_only_one_file(study, write):
+    paths = [write("id,who,answer\n1,first,pos\n", "a.csv"), write("id,review,sentiment\n1,Good,neg\n", "b.csv")]
+    with pytest.raises(Refusal, match="No file has a column “reply”"):
+        import_paths("demo", paths, Choices(label=["reply"]))
+    source = import_paths("demo", paths, Choices(text="review", label=["answer"], annotator="who"))
+    assert counts(source, "tweets", "votes", "decisions", "skipped") == [1, 1, 0, 0]

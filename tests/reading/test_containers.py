@@ -1,5 +1,6 @@
 import gzip
 import io
+import json
 import zipfile
 
 import pyarrow.parquet
@@ -101,3 +102,21 @@ def test_a_workbook_that_repeats_a_long_text_past_the_limit_is_refused(read, mon
     monkeypatch.setattr(limits, "WORKBOOK_BYTES", limits.MB)
     with pytest.raises(Refusal, match="unpacks to more than"):
         read(workbook({"A": {"A1": ["a" * 30_000] * 50}}), "a.xlsx")
+
+
+def test_parquet_gives_the_ids_in_a_range_index_and_the_text_in_bytes(read_path, tmp_path):
+    index = {"index_columns": [{"kind": "range", "name": "id", "start": 7, "stop": 11, "step": 2}]}
+    table = pyarrow.table({"text": ["Café".encode(), b"Tea"], "picture": [b"\xff", b"\0"]})
+    pyarrow.parquet.write_table(table.replace_schema_metadata({"pandas": json.dumps(index)}), tmp_path / "a.parquet")
+    assert [(row.id, row.text) for row in read_path(tmp_path / "a.parquet")] == [("7", "Café"), ("9", "Tea")]
+
+
+def test_a_cell_merged_down_belongs_to_each_of_its_rows(read_path, tmp_path):
+    with xlsxwriter.Workbook(tmp_path / "a.xlsx") as workbook:
+        sheet = workbook.add_worksheet()
+        for row, cells in enumerate([["id", "text", "annotator", "label"], *[["", "", who, "pos"] for who in "abc"]]):
+            sheet.write_row(row + 1, 1, cells)
+        sheet.merge_range("B3:B4", "7")
+        sheet.merge_range("C3:C4", "Good")
+    first, second, third = read_path(tmp_path / "a.xlsx")
+    assert (first.id, second.id, second.text, third) == ("7", "7", "Good", LeftOut(5, "It has no text."))

@@ -30,6 +30,11 @@ AS_SAVED = {
     "tabs": "id\ttext\tlabel\n1\tCafé, at last 🎉\tpositive\n2\tLate again\tnegative",
     "pipes": "id|text|label\n1|Café, at last 🎉|positive\n2|Late again|negative",
     "spaces after commas": 'id, text, label\n1, "Café, at last 🎉", positive\n2, Late again, negative',
+    "title with a comma": "Tweets, May, 2024\n" + CLEAN,
+    "facts above": "Exported by,script\nDate,May\nTweets,2\n" + CLEAN,
+    "joined files": CLEAN.replace("\n2", "\n\ufeffid,text,label\n2"),
+    "R's table": '"id" "text" "label"\n"1" 1 "Café, at last 🎉" "positive"\n"2" 2 "Late again" "negative"\n',
+    "R's tabs": '"id"\t"text"\t"label"\n"1"\t1\t"Café, at last 🎉"\t"pos"\n"2"\t2\t"Late again"\t"neg"\n',
     "ids as floats": CLEAN.replace("\n1,", "\n1.0,"),
 }
 
@@ -153,3 +158,34 @@ def test_whatever_a_csv_writer_wrote_comes_back(read, texts, separator, quoting)
     file = io.StringIO()
     csv.writer(file, delimiter=separator, quoting=quoting).writerows([("id", "text"), *enumerate(texts)])
     assert [row.text for row in read(file.getvalue())] == texts
+
+
+@pytest.mark.parametrize(("header", "given"), [("Tweet,Kind,By", {}), ("review,kind,by", {"text": "review"})])
+@pytest.mark.parametrize("place", [0, 1, 2])
+def test_a_row_whose_cells_are_column_names_does_not_replace_the_header(read, header, given, place):
+    lines = ["One,reply,brand", "Two,reply,brand"]
+    lines.insert(place, "Three,post,user")
+    assert [row.text for row in read("\n".join([header, *lines]), **given)] == [line.split(",")[0] for line in lines]
+
+
+@pytest.mark.parametrize("content", ["#happy\n#sun\nTweet\nlove it", "Morning\nso tired\n\nMessage\nlove it"])
+def test_a_tweet_of_one_word_is_no_header(read, content):
+    assert [row.text for row in read(content, "a.txt")] == [line for line in content.split("\n") if line]
+
+
+@pytest.mark.parametrize("header", ["", "Nr,Beitrag,Wert\n"])
+def test_columns_given_by_number_lose_no_first_row(read, header):
+    rows = read(header + "1,Good one,1\n2,Bad one,0\n", text="2", label=["3"], map={"0": "neg", "1": "pos"})
+    assert [(row.text, row.label) for row in rows] == [("Good one", "positive"), ("Bad one", "negative")]
+
+
+def test_a_data_frames_numbered_header_is_no_tweet(read):
+    assert [row.text for row in read("0,1\n5,Good one\n6,Bad one\n", text="1")] == ["Good one", "Bad one"]
+
+
+def test_a_byte_order_mark_inside_a_text_stays(read):
+    assert read('id,text\n1,"a\n\ufeffb"\n')[0].text == "a\n\ufeffb"
+
+
+def test_quotes_in_rs_table_lose_their_backslash(read):
+    assert read('"text"\n"1" "a \\"b\\" c"\n', "a.txt")[0].text == 'a "b" c'

@@ -95,3 +95,21 @@ def test_label_studio_gives_votes_but_not_predictions_or_cancelled_work(read):
 def test_deep_nesting_is_refused(read, depth):
     with pytest.raises(Refusal, match="nested deeper"):
         read('{"text": "Hi", "x": ' + "[" * depth + "]" * depth + "}", "a.jsonl")
+
+
+@pytest.mark.parametrize("lists", [{"entities": ["Acme"]}, {"entities": []}, {"labels": ["news"]}])
+@pytest.mark.parametrize("label", [{"label": "positive"}, {"label": 1}, {"sentiment": "pos"}])
+def test_a_list_beside_the_label_is_not_doccanos(read, label, lists):
+    (row,) = read(json.dumps({"text": "On Acme"} | label | lists), "a.jsonl", map={"1": "positive"})
+    assert (row.label, row.target) == ("positive", "")
+
+
+def test_a_users_own_keys_in_a_platforms_tweet_are_kept(read):
+    own = {"target": "Acme", "worker": "first", "polarity": "pos"}
+    (row,) = read(json.dumps({"id": "1", "text": "On Acme", "public_metrics": {}, "source": "web"} | own), "a.jsonl")
+    assert (row.target, row.votes, "source" in row.cells) == ("Acme", (("first", "positive"),), False)
+
+
+def test_a_row_with_the_chosen_text_is_not_a_wrapper(read):
+    (row,) = read(json.dumps({"review": "Good", "urls": [{"url": "a"}]}), "a.jsonl", text="review")
+    assert row.text == "Good"

@@ -67,3 +67,41 @@ def test_an_annotator_who_starts_late_in_a_wide_file_is_not_lost(read):
     assert rows[-1].votes == (("third", "neutral"),)
     with pytest.raises(Refusal, match=r"line 602.*--label"):
         read("text,first,second\n" + "Hi,pos,\n" * 600 + "Bye,,neu\n")
+
+
+def test_labels_that_differ_by_a_sign_stay_apart(read):
+    assert [row.label for row in read("text,label\na,a\nb,A-\n", scheme=["A", "A-", "B"])] == ["A", "A-"]
+
+
+@pytest.mark.parametrize(
+    ("entity", "text", "found"),
+    [
+        ("US", "because of you", []),
+        ("US", "The US let us down", ["US"]),
+        ("Ford", "I cannot afford it", []),
+        ("AT&T", "I love AT&amp;T", ["AT&amp;T"]),
+        ("iPhone", "two iphones, #myiphonerocks", ["iphone", "iphone"]),
+        ("東京", "今日は東京に", ["東京"]),
+    ],
+)
+def test_a_name_is_not_found_inside_another_word(entity, text, found):
+    assert [text[start:end] for start, end in mentions.find(entity, text)] == found
+
+
+@pytest.mark.parametrize(
+    ("entity", "text", "start"),
+    [
+        ("Pixel", "I love Pixel so", 6),
+        ("Pixel", "I love Pixel so", 8),
+        ("Pixel", "Tea &amp; my Pixel too", 9),
+        ("Pixel 8", "😀😀 I love Pixel so", 12),
+    ],
+)
+def test_offsets_that_are_a_little_off_are_put_right(entity, text, start):
+    [(first, last)] = mentions.from_offsets(entity, text, str(start), str(start + 5))
+    assert text[first:last] == "Pixel"
+
+
+def test_an_alias_cannot_be_a_piece_of_a_word():
+    with pytest.raises(mentions.BadOffsets):
+        mentions.from_offsets("Google", "I love Pixel so", "6", "11")

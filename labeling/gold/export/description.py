@@ -5,8 +5,9 @@ from dataclasses import asdict
 from django.db.models import Exists, OuterRef
 
 from labeling.gold.export.options import Contents, Options
-from labeling.gold.export.pseudonyms import pseudonym_of, public_names
+from labeling.gold.export.pseudonyms import entity_names, public_names
 from labeling.gold.export.tables import Row
+from labeling.intake.pseudonyms import pseudonym_of
 from labeling.models import Decision, Entity, Study, Vote
 
 FILE_NAME = "study.json"
@@ -25,6 +26,8 @@ def describe(study: Study, options: Options) -> Row:
     """Guidelines quote tweets and people, and aliases are often handles, so an ids-only export has neither."""
     study = Study.objects.get(pk=study.pk)
     entity_fields = ENTITY_FIELDS if options.ids_only else ENTITY_FIELDS + SPELLING_FIELDS
+    entities = Entity.objects.listed(study).order_by("pk").values("pk", *entity_fields)
+    names = entity_names(study, ids_only=options.ids_only)
     guidelines = [] if options.ids_only else list(study.guidelines.order_by("version").values("version", "text"))
     return {
         "goldfinch_export": LAYOUT,
@@ -35,7 +38,7 @@ def describe(study: Study, options: Options) -> Row:
         "is_demo": study.is_demo,
         "labels": list(study.labels.values(*LABEL_FIELDS)),
         "guidelines": guidelines,
-        "entities": list(Entity.objects.listed(study).order_by("pk").values(*entity_fields)),
+        "entities": [{field: row[field] for field in entity_fields} | {"name": names[row["pk"]]} for row in entities],
         "annotators": [] if options.contents == Contents.GOLD else _annotators(study, options),
     }
 

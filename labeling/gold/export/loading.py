@@ -12,7 +12,7 @@ from django.db.models.functions import Cast
 
 from labeling.gold.export.cases import EXCLUDED, Case
 from labeling.gold.export.options import Contents, Options
-from labeling.gold.export.pseudonyms import public_names
+from labeling.gold.export.pseudonyms import entity_names, public_names
 from labeling.gold.export.streams import CHUNK, ByTweet, stream
 from labeling.gold.export.tables import Row
 from labeling.jobs.kinds import Progress
@@ -44,7 +44,7 @@ class StoredCases:
     def __init__(self, study: Study, options: Options, progress: Progress) -> None:
         self.options, self.progress = options, progress
         self.labels = dict([(None, NOT_THIS_ENTITY), *study.labels.values_list("pk", "name")])
-        self.entities = dict(study.entities.values_list("pk", "name"))
+        self.entities = entity_names(study, ids_only=options.ids_only)
         members = list(study.members.order_by("pk"))
         self.annotators = public_names(members, real=options.names)
         self.set_aside = {member.pk for member in members if member.set_aside}

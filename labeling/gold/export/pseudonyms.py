@@ -1,19 +1,18 @@
-"""The names under which members appear in exports."""
+"""The names under which members and entities appear in exports."""
 
 import re
 from collections.abc import Iterable
 from hashlib import sha256
 
-from labeling.models import Member
+from django.db.models import Max
+from django.db.models.functions import Length
 
-_PSEUDONYM = re.compile(r"anon-[0-9a-f]{10}")
+from labeling.intake.pseudonyms import pseudonym_of
+from labeling.models import Member, Study
 
-
-def pseudonym_of(member: Member) -> str:
-    """The same in every export of this study, and of a study restored from one. It owes nothing to the name."""
-    if member.user_id is None and _PSEUDONYM.fullmatch(member.name):
-        return member.name
-    return "anon-" + sha256(f"{member.study_id} {member.pk} {member.joined_at.timestamp()}".encode()).hexdigest()[:10]
+_STAND_IN = re.compile(r"span-[0-9a-f]{12}")
+_MOST_WORDS, _MOST_CHARACTERS = 6, 60
+_MOST_OF_A_TWEET = 0.8
 
 
 def public_names(members: Iterable[Member], *, real: bool) -> dict[int, str]:
@@ -28,3 +27,19 @@ def public_names(members: Iterable[Member], *, real: bool) -> dict[int, str]:
         taken.add(name.casefold())
         names[member.pk] = name
     return names
+
+
+def entity_names(study: Study, *, ids_only: bool) -> dict[int, str]:
+    """By id. A marked span is named by its words, so with ids only, one that quotes its tweet gets a stand-in."""
+    names = dict(study.entities.values_list("pk", "name"))
+    if ids_only:
+        marked = study.entities.filter(matched=False).annotate(longest=Max(Length("targets__tweet__text")))
+        for pk, name, longest in marked.values_list("pk", "name", "longest"):
+            is_long = len(name.split()) > _MOST_WORDS or len(name) > _MOST_CHARACTERS
+            if is_long or (longest is not None and len(name) >= _MOST_OF_A_TWEET * longest):
+                names[pk] = stand_in_for(name)
+    return names
+
+
+def stand_in_for(name: str) -> str:
+    return name if _STAND_IN.fullmatch(name) else "span-" + sha256(name.encode()).hexdigest()[:12]

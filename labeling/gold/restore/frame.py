@@ -5,8 +5,9 @@ from typing import Any
 from django.db.models import Model
 
 from labeling.entities.directory import Directory
-from labeling.gold.export.pseudonyms import pseudonym_of
+from labeling.gold.export.pseudonyms import stand_in_for
 from labeling.gold.export.tables import Row
+from labeling.intake.pseudonyms import members_by_pseudonym, remember_pseudonyms
 from labeling.models import NOT_THIS_ENTITY, Entity, Guidelines, Import, Label, Member
 from labeling.studies.guidelines import default_guidelines
 from labeling.studies.lifecycle import change_study
@@ -69,7 +70,7 @@ class Frame:
 
     def _entities(self) -> dict[str, int | None]:
         directory, ids = Directory(self.study), {}
-        by_name = {entity.name: entity for entity in directory.entities}
+        by_name = {name: one for one in directory.entities for name in (stand_in_for(one.name), one.name)}
         for given in self.summary["entities"]:
             # One that is matched would have to be searched for in the study's own tweets too.
             fields = given if self.is_fresh else given | {"matched": False}
@@ -79,15 +80,16 @@ class Frame:
 
     def _annotators(self) -> dict[str, int]:
         """A pseudonym also finds the member that it was made from, so a study's own export adds nothing to it."""
-        members = list(self.study.members.all())
-        by_pseudonym = {pseudonym_of(member): member.pk for member in members}
-        imported = {member.name: member.pk for member in members if member.user_id is None}
-        return {
+        by_pseudonym = members_by_pseudonym(self.study)
+        imported = dict(self.study.members.filter(user=None).values_list("name", "pk"))
+        ids = {
             given["name"]: by_pseudonym.get(given["pseudonym"])
             or imported.get(given["name"])
             or self._add("members", Member, **{field: given[field] for field in ("name", "set_aside", "simulated")})
             for given in self.summary["annotators"]
         }
+        remember_pseudonyms(self.source, {one["pseudonym"]: ids[one["name"]] for one in self.summary["annotators"]})
+        return ids
 
     def _add(self, kind: str, model: type[Model], **fields: Any) -> int:
         pk = model._default_manager.create(study=self.study, **fields).pk

@@ -8,19 +8,21 @@ from pathlib import Path
 
 from labeling.entities.targets import find_targets
 from labeling.errors import Refusal
+from labeling.gold.export.files import checksum, file_name
+from labeling.gold.export.tables import Row
 from labeling.gold.restore import rows
 from labeling.gold.restore.batch import Batch
 from labeling.gold.restore.labels import add_questions, add_votes
 from labeling.gold.restore.rows import Line
 from labeling.gold.restore.summary import read_summary
 from labeling.gold.restore.tweets import add_tweets
+from labeling.intake.loading import Report
 from labeling.jobs.kinds import Progress
 from labeling.models import Import, LeftOutRow, Question
 from labeling.models.bulk import CHUNK, among, chunks, id_chunks
 
 
-def restore(source: Import, folder: Path, progress: Progress) -> int:
-    """Returns how many rows were already there."""
+def restore(source: Import, folder: Path, progress: Progress) -> Report:
     summary = read_summary(folder)
     batch = Batch(source, summary)
 
@@ -40,7 +42,18 @@ def restore(source: Import, folder: Path, progress: Progress) -> int:
     if batch.frame.had_entities:
         find_targets(source.study, progress, source)
     batch.frame.adopt()
-    return batch.already_there
+    return Report(restored=True, already_there=batch.already_there, notes=_edits_not_read(folder, summary))
+
+
+def _edits_not_read(folder: Path, summary: Row) -> list[str]:
+    names = [file_name(table, summary["options"]["format"]) for table in ("tweets", "targets", "entities")]
+    return [
+        f"{name} was changed after the export, and the change was not read: gold is worked out again from the votes "
+        "and decisions. Correct a label on the Review page, or import that file alone into a new study."
+        for name in names
+        if name in summary["files"] and (folder / name).is_file()
+        if checksum(folder / name) != summary["files"][name]["sha256"]
+    ]
 
 
 def _ask_again(source: Import) -> None:

@@ -67,6 +67,7 @@ class _Annotator(serializers.Serializer[Row]):
 
 class _File(serializers.Serializer[Row]):
     rows = serializers.IntegerField(min_value=0)
+    sha256 = serializers.CharField(default="")
 
 
 class _Summary(serializers.Serializer[Row]):

@@ -1,0 +1,92 @@
+import pytest
+
+from labeling.errors import Refusal
+from labeling.reading.choices import Choices
+from labeling.reading.tweets import read_tweets
+
+BINARY = {"map": {"0": "neg", "1": "pos"}}
+
+
+@pytest.mark.parametrize(
+    ("header", "cells", "given", "voters", "decision"),
+    [
+        ("label,label.1", "pos,neg", {}, ["label", "label.1"], ""),
+        ("label,label.1,label.2", "pos,neg,neg", {}, ["label", "label.1", "label.2"], ""),
+        ("sentiment,sentiment", "pos,neg", {}, ["sentiment", "sentiment 2"], ""),
+        ("first,second,label", "pos,neg,neu", {}, ["first", "second"], "neutral"),
+        ("annotator1,annotator2,gold", "pos,neg,neu", {}, ["annotator1", "annotator2"], "neutral"),
+        ("first,second,final", "pos,neg,neu", {}, ["first", "second"], "neutral"),
+        ("annotator,label,gold", "first,pos,neu", {}, ["first"], "neutral"),
+        ("Coder A,Coder B,Notes", "pos,,", {}, ["Coder A"], ""),
+        ("first,gold", "pos,neg", {"label": ["first", "gold"]}, ["first", "gold"], ""),
+        ("who,answer", "first,pos", {"annotator": "who"}, ["first"], ""),
+        ("score", "1", BINARY, [], "positive"),
+        ("vader_score", "1", BINARY, [], ""),
+        ("human,is_retweet,hasUrl", "1,0,0", BINARY, [], "positive"),
+        ("label,sarcasm,spam", "1,0,0", BINARY, [], "positive"),
+        ("label,label_text", "1,positive", BINARY, [], "positive"),
+        ("rater1,rater2,sarcasm", "1,0,0", BINARY, ["rater1", "rater2"], ""),
+        ("target,sarcasm", "1,0", BINARY, [], "positive"),
+        ("target,sentiment", "0,positive", {}, [], "positive"),
+    ],
+)
+def test_no_label_column_is_lost_or_invented(read, header, cells, given, voters, decision):
+    (row,) = read(f"text,{header}\nHi,{cells}\n", **given)
+    assert ([who for who, _ in row.votes], row.label, row.target) == (voters, decision, "")
+
+
+@pytest.mark.parametrize(
+    ("content", "given", "cause"),
+    [
+        ("text,first,second,third\na,pos,pos,spam\nb,neg,neg,spam\nc,neu,neu,neu\n", {}, "unknown label “spam”"),
+        ("text,first,sarcasm\na,1,0\n", BINARY, "as votes or as flags.*--label"),
+        ("text,who,answer\na,first,7\n", {"annotator": "who"}, "No column is plainly the label"),
+    ],
+)
+def test_doubtful_label_columns_are_refused_with_the_cause(read, content, given, cause):
+    with pytest.raises(Refusal, match=cause):
+        read(content, **given)
+
+
+def test_an_annotator_whose_first_cells_are_na_is_not_lost(read):
+    rows = read("text,first,second,third\n" + "Hi,pos,neg,NA\n" * 600 + "Bye,NA,NA,neu\n")
+    assert rows[-1].votes == (("third", "neutral"),)
+
+
+@pytest.mark.parametrize("header", ["sentiment,entity,entity_sentiment", "tweet_label,target,target_label"])
+def test_a_tweet_and_its_targets_each_get_their_own_label(write, header):
+    path = write(f"text,{header}\nAcme beats Zeta,mixed,Acme,pos\nAcme beats Zeta,mixed,Zeta,neg\nRain,neg,,\n")
+    assert [(row.target, row.label) for row in read_tweets(path, Choices())] == [
+        ("", "mixed"),
+        ("Acme", "positive"),
+        ("Zeta", "negative"),
+        ("", "negative"),
+    ]
+
+
+def test_na_is_a_text_but_no_target_offset_concept_or_annotator(read):
+    rows = read("text,target,start,end,concept\nNA,NA,NA,NA,NA\nOn Acme,Acme,NA,NA,NA\nNA is down,NA,0,2,Place\n")
+    assert [(row.text, row.target, row.spans, row.concept) for row in rows] == [
+        ("NA", "", (), ""),
+        ("On Acme", "Acme", ((3, 7),), ""),
+        ("NA is down", "NA", ((0, 2),), "Place"),
+    ]
+    assert read("text,annotator,label\nHi,NA,pos\n")[0].reason == "It has a label but no annotator."
+
+
+def test_a_crowds_votes_go_by_their_unit(read):
+    rows = read("_unit_id,_id,_worker_id,sentiment,text\n10,901,first,pos,Hi\n10,902,second,neg,Hi\n")
+    assert [row.id for row in rows] == ["10", "10"]
+
+
+@pytest.mark.parametrize("numbers_votes", [True, False])
+def test_an_id_that_numbers_the_votes_is_told_from_the_tweets_in_a_file_sorted_by_annotator(read, numbers_votes):
+    votes = [(who, n) for who in ("first", "second") for n in range(600)]
+    lines = [f"{row if numbers_votes else n},{who},Tweet {n},pos\n" for row, (who, n) in enumerate(votes)]
+    ids = {row.id for row in read("id,annotator,text,label\n" + "".join(lines))}
+    assert (len(ids), "0" in ids) == (600, not numbers_votes)
+
+
+def test_a_few_equal_texts_keep_their_ids(read):
+    rows = read("id,annotator,text,label\n1,first,Hi,pos\n2,second,Hi,pos\n3,first,A,pos\n4,first,B,pos\n")
+    assert [row.id for row in rows] == ["1", "2", "3", "4"]
