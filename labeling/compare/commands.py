@@ -1,6 +1,7 @@
 import json
 from importlib.util import find_spec
 from pathlib import Path
+from typing import Any
 
 import click
 
@@ -11,7 +12,9 @@ from labeling.compare.report import report
 from labeling.compare.running import run_comparison
 from labeling.compare.tables import as_csv, as_latex, as_text, table
 from labeling.errors import Refusal
-from labeling.jobs.terminal import TerminalProgress
+from labeling.jobs.terminal import TerminalProgress, tell
+from labeling.reading.choices import Choices
+from labeling.reading.options import reading_options
 from labeling.studies.lifecycle import require_study
 from learning.methods import nltk_data
 
@@ -31,6 +34,7 @@ FORMATS = {"text": as_text, "csv": as_csv, "latex": as_latex}
 @click.option("--share", "shares", multiple=True, type=float, metavar="0.05", help="Learn from this share of labels.")
 @click.option("--curve", is_flag=True, help="Learn from 1, 5, 10, 20, 40 and 100% of the labels.")
 @click.option("--method", "names", multiple=True, type=click.Choice(NAMES), help="Only this method.")
+@reading_options
 @click.option("--format", "form", type=click.Choice(list(FORMATS)), default="text", help="How to print the table.")
 @click.option("--json", "as_json", is_flag=True, help="Print the scores as JSON, in points.")
 def compare(
@@ -41,10 +45,12 @@ def compare(
     names: tuple[str, ...],
     form: str,
     as_json: bool,
+    **reading: Any,
 ) -> None:
     """Score the default learner and the papers' methods on the labelled tweets of STUDY."""
     found = require_study(study)
-    planned = plan_comparison(found, names, shares + SURVEY_SHARES * curve, read_files(found, tests))
+    held_out = read_files(found, tests, Choices.from_command(**reading), tell)
+    planned = plan_comparison(found, names, shares + SURVEY_SHARES * curve, held_out)
     for name, obstacle in planned.obstacles.items():
         click.echo(f"The method {name} is unavailable. {obstacle}", err=True)
     if planned.withheld:

@@ -14,6 +14,8 @@ from labeling.entities.recipe import LIMITS, Recipe
 from labeling.jobs.running import run_now
 from labeling.jobs.terminal import TerminalProgress
 from labeling.models import Study
+from labeling.reading.choices import Choices
+from labeling.reading.options import file_options
 from labeling.studies.lifecycle import require_study
 
 json_option = click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
@@ -22,11 +24,12 @@ json_option = click.option("--json", "as_json", is_flag=True, help="Print the re
 @click.command()
 @click.argument("study")
 @click.argument("file", type=click.Path(exists=True, dir_okay=False, path_type=Path))
+@file_options
 @json_option
-def entities(study: str, file: Path, as_json: bool) -> None:
+def entities(study: str, file: Path, as_json: bool, **reading: Any) -> None:
     """Add the entities in FILE (columns entity, concept, aliases) to STUDY, and find their targets."""
     found_in = require_study(study)
-    listed = len(add_entities(found_in, read_entries(file), None))
+    listed = len(add_entities(found_in, read_entries(file, Choices(**reading)), None))
     targets = _match(found_in)
     summary = f"{listed:,} entities listed, {targets:,} new targets found."
     click.echo(json.dumps({"entities": listed, "targets": targets}) if as_json else summary)

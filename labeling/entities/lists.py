@@ -1,5 +1,6 @@
 """Read an entity list from a file, or from what someone typed."""
 
+import ast
 import re
 from contextlib import suppress
 from pathlib import Path
@@ -10,8 +11,9 @@ from django.core.files.uploadedfile import UploadedFile
 
 from labeling.entities.catalogue import MAX_ENTITIES, Entry
 from labeling.errors import Refusal
+from labeling.reading.choices import Choices
 from labeling.reading.limits import MB
-from labeling.reading.records import Cells
+from labeling.reading.records import MISSING, Cells
 from labeling.reading.tables import read_table
 
 MAX_BYTES = 20 * MB
@@ -22,12 +24,12 @@ CASE_COLUMN = "case_sensitive"
 YES, NO = {"true", "yes", "y", "1"}, {"false", "no", "n", "0", "[]"}
 
 
-def read_entries(path: Path) -> list[Entry]:
+def read_entries(path: Path, choices: Choices | None = None) -> list[Entry]:
     entries: list[Entry] = []
-    for line, cells in read_table(path, expected=[*NAME_COLUMNS, *CONCEPT_COLUMNS, *ALIAS_COLUMNS, CASE_COLUMN]):
-        # That is how one name a line, without a header, is read.
-        if list(cells) == ["text"]:
-            cells = {"entity": cells["text"]}
+    for line, cells in read_table(path, [*NAME_COLUMNS, *CONCEPT_COLUMNS, *ALIAS_COLUMNS, CASE_COLUMN], choices):
+        # One name a line is read as a column of texts.
+        if list(cells) == ["text"] or (choices and choices.no_header):
+            cells = dict(zip(("entity", "concept", "aliases", CASE_COLUMN), cells.values(), strict=False))
         if not entries and cells.keys().isdisjoint(NAME_COLUMNS):
             raise Refusal(f'{path.name} has no column "entity". Start it with the header: entity, concept, aliases.')
         if len(entries) == MAX_ENTITIES:
@@ -50,12 +52,25 @@ def read_upload(file: UploadedFile) -> list[Entry]:
 
 
 def split_names(cell: str) -> list[str]:
-    """A JSON list, or names between bars, semicolons or line breaks; failing those, between commas."""
+    """A JSON or Python list, or names between bars, semicolons or line breaks; failing those, between commas."""
     names = re.split(r"[|;\r\n]" if re.search(r"[|;\r\n]", cell) else ",", cell)
     if cell.startswith("["):
-        with suppress(orjson.JSONDecodeError):
-            names = [str(name) for name in orjson.loads(cell)]
+        with suppress(ValueError, SyntaxError, TypeError, RecursionError, MemoryError):
+            names = [str(name) for name in _listed(cell) if name is not None]
     return [name.strip() for name in names if name.strip()]
+
+
+def _listed(cell: str) -> list[object]:
+    try:
+        return list(orjson.loads(cell))
+    except orjson.JSONDecodeError:
+        # numpy writes no commas, and Python would join such names into one.
+        return list(ast.literal_eval(re.sub(r"""(?<=['"])\s+(?=['"])""", ",", cell)))
+
+
+def _optional(cells: Cells, columns: tuple[str, ...]) -> str:
+    cell = _cell(cells, columns)
+    return "" if cell in MISSING else cell
 
 
 def _cell(cells: Cells, columns: tuple[str, ...]) -> str:
@@ -63,8 +78,9 @@ def _cell(cells: Cells, columns: tuple[str, ...]) -> str:
 
 
 def _entry(cells: Cells) -> Entry:
-    entry = Entry(_cell(cells, NAME_COLUMNS), _cell(cells, CONCEPT_COLUMNS), split_names(_cell(cells, ALIAS_COLUMNS)))
-    case = _cell(cells, (CASE_COLUMN,))
+    aliases = split_names(_optional(cells, ALIAS_COLUMNS))
+    entry = Entry(_cell(cells, NAME_COLUMNS), _optional(cells, CONCEPT_COLUMNS), aliases)
+    case = _optional(cells, (CASE_COLUMN,))
     if case.lower() in YES:
         entry.case_sensitive = [entry.name, *entry.aliases]
     elif case:

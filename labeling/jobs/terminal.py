@@ -17,3 +17,7 @@ class TerminalProgress:
         self.step, self.shown_at = step, time.monotonic()
         amount = f": {done / total:.0%}" if total else f": {done:,}" if done else ""
         print(step + amount, file=sys.stderr)
+
+
+def tell(message: str) -> None:
+    print(message, file=sys.stderr)

@@ -3,7 +3,6 @@ import io
 import json
 import re
 import sys
-from collections.abc import Callable
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any, TextIO
@@ -13,9 +12,11 @@ import click
 from labeling.errors import Refusal
 from labeling.gold.export.guard import guard_row
 from labeling.jobs.running import run_now
-from labeling.jobs.terminal import TerminalProgress
-from labeling.models import Event, Run, Study
-from labeling.reading.choices import Choices
+from labeling.jobs.terminal import TerminalProgress, tell
+from labeling.models import Event, Job, Run, Study
+from labeling.reading.choices import NO_COLUMN, Choices
+from labeling.reading.options import reading_options
+from labeling.reading.records import LeftOut
 from labeling.studies.lifecycle import require_study
 from labeling.training import tasks
 from labeling.training.encoders import use_every_core
@@ -24,13 +25,8 @@ from labeling.training.runs import latest_model, levels_of
 from learning.methods import DEFAULT
 
 FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
+_NO_LABELS: dict[str, Any] = {"ignore_labels": True, "annotator": NO_COLUMN}
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
-
-
-def column_options(command: Callable[..., None]) -> Callable[..., None]:
-    for name, what in (("target", "target's column; - for none"), ("id", "id's column"), ("text", "text's column")):
-        command = click.option(f"--{name}", default="", metavar="COL", help=f"The {what}.")(command)
-    return command
 
 
 @click.command()
@@ -68,27 +64,43 @@ def _train(study: Study) -> Run:
 @click.command()
 @click.argument("study")
 @click.argument("file", type=FILE, required=False)
-@column_options
-def predict(study: str, file: Path | None, **columns: Any) -> None:
+@reading_options
+def predict(study: str, file: Path | None, **reading: Any) -> None:
     """Print id,label,confidence for each row of FILE, or the model's label for all of STUDY without one."""
-    from labeling.reading.tweets import read_tweets
+    from labeling.reading.tweets import read_rows
     from labeling.training.every_tweet import write_predictions
     from labeling.training.predicting import passage_of, predict_passages
 
     use_every_core()
     found, progress = require_study(study), TerminalProgress()
-    run = latest_model(found) or _train(found)
     if file is None:
-        write_predictions(run, _csv_output(), progress)
+        write_predictions(_current_model(found), _csv_output(), progress)
         Event.record(found, None, "export", "Printed the model's predictions on every tweet.")
         return
-    rows = read_tweets(file, Choices(ignore_labels=True, **columns))
-    pairs = [(row.id, passage_of(row.text, row.target, row.spans)) for row in rows]
-    _, predictions = predict_passages(found, [passage for _, passage in pairs], progress)
+    ids, passages = [], {}
+    for row, reader in read_rows(file, Choices.from_command(**reading | _NO_LABELS), None):
+        id = row.cells.get(reader.roles.id, "")
+        if isinstance(row, LeftOut):
+            tell(row.in_words(reader.table.name))
+            ids.append(id)
+        else:
+            passages[len(ids)] = passage_of(row.text, row.target, row.spans)
+            ids.append(id if id.strip() else row.id)
+    if ids and not passages:
+        raise Refusal(f"No row of {file.name} can be used.")
+    _current_model(found)
+    _, predictions = predict_passages(found, list(passages.values()), progress)
     writer = csv.writer(_csv_output(), lineterminator="\n")
     writer.writerow(["id", "label", "confidence"])
-    for (row_id, _), prediction in zip(pairs, predictions, strict=True):
-        writer.writerow([_inert(row_id), _inert(prediction.label), prediction.confidence])
+    for place, id in enumerate(ids):
+        prediction = next(predictions) if place in passages else None
+        writer.writerow([_inert(id), *((_inert(prediction.label), prediction.confidence) if prediction else ("", ""))])
+
+
+def _current_model(study: Study) -> Run:
+    """Trains first, unless the study is as the last finished training found it."""
+    is_current = study.jobs.filter(kind=tasks.train.name, state=Job.State.DONE, revision=study.revision).exists()
+    return (latest_model(study) if is_current else None) or _train(study)
 
 
 def _inert(cell: str) -> str:
@@ -98,7 +110,7 @@ def _inert(cell: str) -> str:
 
 def _csv_output() -> TextIO:
     if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(encoding="utf-8", newline="")
+        sys.stdout.reconfigure(encoding="utf-8", errors="replace", newline="")
     return sys.stdout
 
 
@@ -137,9 +149,7 @@ def _budgets(context: click.Context, option: click.Parameter, value: str) -> lis
 @click.option("--seeds", default=5, show_default=True, type=click.IntRange(1, 1000), help="Replays to average.")
 @click.option("--language", default="en", show_default=True)
 @click.option("--method", default=DEFAULT, show_default=True, help="One of the papers' methods, by name.")
-@column_options
-@click.option("--label", multiple=True, metavar="COL", help="The label's column.")
-@click.option("--map", default="", metavar="0=negative,...", help="What the files' codes mean.")
+@reading_options
 @json_option
 def simulate(
     pool: Path,
@@ -150,14 +160,14 @@ def simulate(
     language: str,
     method: str,
     as_json: bool,
-    **columns: Any,
+    **reading: Any,
 ) -> None:
     """Replay the labelling loop with POOL's labels as the annotator, beside a random-only arm."""
     from labeling.training.simulating import simulate_files
 
     use_every_core()
-    paths, choices = [pool, *tests, *more_tests], Choices.from_options(**columns)
-    curve = simulate_files(paths, choices, budgets, seeds, language, method, TerminalProgress())
+    paths, choices = [pool, *tests, *more_tests], Choices.from_command(**reading)
+    curve = simulate_files(paths, choices, budgets, seeds, language, method, TerminalProgress(), tell)
     if as_json:
         click.echo(json.dumps({"curve": [asdict(point) for point in curve]}))
         return

@@ -3,9 +3,9 @@
 import hashlib
 import os
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import partial
+from functools import cached_property, partial
 from pathlib import Path
 
 import numpy as np
@@ -15,6 +15,7 @@ from labeling.errors import Refusal
 from labeling.gold.rules import most_frequent
 from labeling.jobs.kinds import Progress
 from labeling.reading.choices import Choices
+from labeling.reading.duplicates import group_of
 from labeling.reading.labels import NOT_THIS_ENTITY
 from labeling.reading.tweets import read_tweets
 from labeling.studies.scheme import polarity_of
@@ -39,6 +40,10 @@ class LabelledFile:
     passages: Passages
     labels: list[str]
 
+    @cached_property
+    def groups(self) -> list[int]:
+        return [group_of(passage if isinstance(passage, str) else passage.text) for passage in self.passages]
+
 
 def simulate_files(
     paths: Sequence[Path],
@@ -48,17 +53,21 @@ def simulate_files(
     language: str,
     method: str,
     progress: Progress,
+    tell: Callable[[str], None],
 ) -> list[Point]:
     """The first file is the pool, and the others are test sets."""
-    pool = _read(paths[0], choices, None)
+    pool = _read(paths[0], choices, choices.labels or None, tell)
     names = sorted(set(pool.labels))
     if len(names) < 2:
         raise Refusal(f'{paths[0].name} has only the label "{names[0]}", so there is nothing to learn.')
-    files = [pool, *(_read(path, choices, names) for path in paths[1:])]
+    files = [pool, *(_read(path, choices, choices.labels or names, tell) for path in paths[1:])]
+    names = sorted({label for file in files for label in file.labels})
     if len({file.level for file in files}) > 1:
         raise Refusal("Either the pool and every test file must label targets, or none of them.")
     polarities = [SIGNS.get(polarity_of(name)) for name in names]
     learner = None if method == DEFAULT else build_method(method, polarities, language)
+    for path, file in zip(paths[1:], files[1:], strict=True):
+        _check_apart(pool, file, path.name, tell)
     encoder = _encoder(language, progress) if learner is None else None
     (examples, labels), *tests = [
         (_examples(file, encoder, progress), np.array([names.index(label) for label in file.labels])) for file in files
@@ -69,13 +78,24 @@ def simulate_files(
     )
 
 
-def _read(path: Path, choices: Choices, scheme: list[str] | None) -> LabelledFile:
+def _check_apart(pool: LabelledFile, test: LabelledFile, name: str, tell: Callable[[str], None]) -> None:
+    """Published splits share a few tweets, and keep them so that their figures can be compared."""
+    learned = set(pool.groups)
+    shared = sum(group in learned for group in test.groups)
+    count = f"{shared:,} of the {len(test.groups):,} test {test.level}s in {name} have a duplicate in the pool"
+    if 2 * shared > len(test.groups):
+        raise Refusal(f"{count}, so the score would mean nothing. Test on tweets that the pool does not hold.")
+    if shared:
+        tell(f"{count}. They are scored like the rest, which flatters the F1.")
+
+
+def _read(path: Path, choices: Choices, scheme: list[str] | None, tell: Callable[[str], None]) -> LabelledFile:
     """A question with several votes gets the most frequent. One with a tie or no label is left out."""
     votes: dict[tuple[str, str | Target], Counter[str]] = {}
-    for row in read_tweets(path, choices, scheme):
-        given = [row.label, *(label for _, label in row.votes)]
+    for row in read_tweets(path, choices, scheme, tell):
+        given = [row.label] if row.label else [label for _, label in row.votes]
         counts = votes.setdefault((row.id, passage_of(row.text, row.target, row.spans)), Counter())
-        counts.update(label for label in given if label not in ("", NOT_THIS_ENTITY))
+        counts.update(label for label in given if label != NOT_THIS_ENTITY)
     labelled = [(passage, label) for (_, passage), counts in votes.items() if (label := most_frequent(counts))]
     if not labelled:
         raise Refusal(f"{path.name} has no labels. Name their column with --label.")

@@ -9,6 +9,7 @@ from labeling.compare.tables import as_latex, table
 from labeling.errors import Conflict, Refusal
 from labeling.jobs.running import run_queued
 from labeling.models import Tweet
+from labeling.reading.choices import Choices
 from learning.methods import nltk_data
 from tests.builders import add_decision, run_jobs
 
@@ -69,6 +70,15 @@ def test_a_test_file_of_votes_is_scored_by_each_tweets_votes(study, tweets, tmp_
 def test_a_test_file_without_the_studys_labels_is_refused(study, write_csv, label, cause):
     with pytest.raises(Refusal, match=cause):
         read_files(study, [write_csv("test.csv", [("Some text", label)])])
+
+
+def test_a_test_file_is_read_as_import_reads_it(study, write):
+    study.labels.filter(name="other").update(name="off topic", former_names=["other"])
+    path, told = write("text,label\nSpam,Other\n,4\nGood,4\nGrr,angry\n"), []
+    [test] = read_files(study, [path], Choices(map={"4": "positive"}, labels=["angry"]), told.append)
+    assert (test.texts, test.labels) == (["Spam", "Good"], [["off topic"], ["positive"]])
+    assert "line 3: It has no text." in told[0]
+    assert "the study lacks" in told[1]
 
 
 def test_a_study_with_too_few_labels_is_told_how_many_it_needs(study):

@@ -176,3 +176,22 @@ def test_the_list_takes_the_same_queries_however_long_it_is(study, manager, list
     client = page_client(manager)
     with django_assert_max_num_queries(10):
         assert "number 39" in client.get("/studies/demo/entities/").text
+
+
+@pytest.mark.parametrize(
+    ("cells", "concept", "aliases"),
+    [
+        ("NA,NA", "", []),
+        ("Company,\"['acme co', 'ACM']\"", "Company", ["acme co", "ACM"]),
+        ("Company,['acme co' 'ACM']", "Company", ["acme co", "ACM"]),
+    ],
+)
+def test_a_list_from_r_or_pandas_has_no_stray_names(write, cells, concept, aliases):
+    assert read_entries(write(f"entity,concept,aliases\nAcme,{cells}\n")) == [Entry("Acme", concept, aliases)]
+
+
+def test_the_command_takes_the_options_that_its_messages_name(study, write):
+    path = write("Café Acme,Company,acme\n".encode("cp1252"))
+    options = ["--encoding", "cp1252", "--no-header"]
+    CliRunner().invoke(entities, ["demo", str(path), *options], catch_exceptions=False)
+    assert list(Entity.objects.values_list("name", "concept", "aliases")) == [("Café Acme", "Company", ["acme"])]

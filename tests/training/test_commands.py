@@ -71,6 +71,24 @@ def test_predict_without_a_file_trains_if_it_must_and_covers_the_study(study, tw
     assert len(invoke(commands.predict, "demo").stdout.splitlines()) == 1 + 152
 
 
+def test_predict_has_a_row_for_each_row_with_its_id_as_it_came(run, write):
+    file = write("id,text\n1.4E+18,love café\n2,\nNA,hate it\n4,a, b\n".encode("cp1252"))
+    result = invoke(commands.predict, "demo", file, "--encoding", "cp1252")
+    predicted = [(row["id"], row["label"]) for row in csv.DictReader(io.StringIO(result.stdout))]
+    assert predicted == [("1.4E+18", "positive"), ("2", ""), ("NA", "negative"), ("4", "")]
+    assert "line 3: It has no text." in result.stderr
+
+
+def test_predict_trains_again_only_after_a_change(study, tweets, tmp_path):
+    file = labelled_file(tmp_path / "new.csv", 9, 5)
+    invoke(commands.predict, "demo", file)
+    invoke(commands.predict, "demo", file)
+    assert study.jobs.filter(kind="train").count() == 1
+    invoke(import_, "demo", file)
+    invoke(commands.predict, "demo", file)
+    assert study.runs.count() == 2
+
+
 def test_importing_the_predictions_makes_no_gold_of_them(study, run, tmp_path):
     path = tmp_path / "predictions.csv"
     path.write_bytes(invoke(commands.predict, "demo").stdout_bytes)
@@ -106,6 +124,18 @@ def test_simulate_refuses_what_it_cannot_replay(tmp_path):
     with pytest.raises(Refusal, match="no method"):
         invoke(commands.simulate, pool, "--test", pool, "--method", "oracle")
     assert "113,567,all" in invoke(commands.simulate, pool, "--test", pool, "--budgets", "0").stderr
+
+
+def test_simulate_says_what_it_leaves_out_and_what_the_pool_has_seen(tmp_path):
+    pool = labelled_file(tmp_path / "pool.csv", 30, 0)
+    rows = [(f"RT @someone: {made_up(30, 0)[0]}", "pos"), ("", "pos"), ("unseen", "neg"), ("so so", "mixed")]
+    test = write_csv(tmp_path / "test.csv", ["text", "label"], rows)
+    options = ["--seeds", 1, "--labels", "negative,neutral,positive,mixed"]
+    result = invoke(commands.simulate, pool, "--test", test, *options)
+    assert "line 3: It has no text." in result.stderr
+    assert "1 of the 3 test tweets in test.csv have a duplicate" in result.stderr
+    with pytest.raises(Refusal, match="30 of the 30 test tweets"):
+        invoke(commands.simulate, pool, "--test", pool)
 
 
 def test_real_workers_embed_retrain_and_change_what_is_served(installation, tmp_path, make_bert):
