@@ -106,7 +106,7 @@ class TweetReader:
                 yield record
                 continue
             line, cells = record
-            if not filled.issuperset(cells) and any(cells[name] not in MISSING for name in cells.keys() - filled):
+            if not filled.issuperset(cells) and not MISSING.issuperset(map(cells.get, cells.keys() - filled)):
                 self._recognise_again(line, cells, filled)
             try:
                 yield self._row(line, cells)
