@@ -30,5 +30,6 @@ def _refresh(study: Study, unfinished_only: bool, progress: Progress) -> None:
 def _affected(study: Study, unfinished_only: bool) -> QuerySet[Question]:
     questions = Question.objects.visible(study)
     if unfinished_only:
-        return questions.filter(state__in=[Question.State.OPEN, Question.State.STUCK])
+        # By their slots and not their state, since a decided question goes on collecting votes.
+        return questions.filter(pk__in=study.slots.filter(free_from__isnull=False).values("question"))
     return questions.exclude(state=Question.State.WAITING)

@@ -24,8 +24,9 @@ class Frame:
         self.is_fresh = not self.study.tweets.exists()
         self.had_entities = self.study.entities.exists()
         # Then a question that was complete is closed, so that it keeps its gold.
-        self.wants_more_votes = not self.is_fresh and any(
-            getattr(self.study, name) > summary["settings"].get(name, 0) for name in ("overlap", "max_votes")
+        self.wants_more_votes = not self.is_fresh and (
+            any(getattr(self.study, name) > summary["settings"].get(name, 0) for name in ("overlap", "max_votes"))
+            or self.study.votes_on_demand < summary["settings"].get("votes_on_demand", False)
         )
         check_names(label["name"] for label in summary["labels"] if not label.get("retired"))
         with self.study.locked():
