@@ -7,7 +7,7 @@ from django.db.models import Count, OuterRef, Q, Subquery
 from django.db.models.functions import Coalesce
 
 from labeling.agreement.alpha import Z_95
-from labeling.models import Decision, Member, Study, Vote
+from labeling.models import Decision, Member, Vote
 
 
 @dataclass(frozen=True)
@@ -53,8 +53,3 @@ def results_of(members: Sequence[Member]) -> list[Results]:
         Results(member, *(scores.get((member.pk, kind), Score()) for kind in (Vote.Kind.PRACTICE, Vote.Kind.CHECK)))
         for member in members
     ]
-
-
-def known_answers(study: Study, at_most: int) -> int:
-    """How many decisions can serve as practice or as checks."""
-    return Decision.objects.standing().filter(study=study, is_example=False)[:at_most].count()

@@ -5,7 +5,8 @@ from django.shortcuts import get_object_or_404, redirect, render
 from labeling.errors import Refusal
 from labeling.models import Member, Role
 from labeling.quality.forms import SETTINGS, QualityForm, StandingForm
-from labeling.quality.results import known_answers, results_of
+from labeling.quality.results import results_of
+from labeling.queue.checks import known_answers
 from labeling.studies.lifecycle import change_study
 from labeling.studies.members import change_member
 from labeling.web.access import FORM, POST, for_members
@@ -25,7 +26,7 @@ def quality(request: HttpRequest, member: Member) -> HttpResponse:
             messages.success(request, "Settings saved.")
             return redirect("quality", study.slug)
     page = page_of(request, study.members.all(), newest_first=False)
-    known = known_answers(study, PLENTY)
+    known = known_answers(study)[:PLENTY].count()
     context = {"form": form, "page": page, "results": results_of(page.rows), "known": known, "plenty": known == PLENTY}
     return render(request, "quality/quality.html", context)
 

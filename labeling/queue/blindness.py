@@ -2,9 +2,9 @@
 
 from collections.abc import Collection, Iterable
 
-from django.db.models import Max, QuerySet
+from django.db.models import Exists, Max, OuterRef, Q, QuerySet
 
-from labeling.models import Abstention, Decision, Member, Question, Slot
+from labeling.models import Abstention, Decision, Lineup, Member, Question, Route, Slot
 from labeling.models.bulk import chunks
 from labeling.models.prepared import prepared
 from labeling.queue import slots
@@ -47,6 +47,12 @@ def locked_questions(member: Member, questions: Collection[Question]) -> set[int
     predicted = {question.pk for question in questions if question.tweet_id <= member.unblinded_through}
     ids = [question.pk for question in questions]
     return predicted.union(_revealed(member.pk, ids), _examples(ids))
+
+
+def still_asked() -> Q:
+    """The question wants votes, or a manager has queued its tweet. Imported labels make it look finished even so."""
+    open_slots = Slot.objects.filter(question=OuterRef("pk"), free_from__isnull=False)
+    return Q(Exists(open_slots)) | Exists(Lineup.objects.filter(tweet=OuterRef("tweet"), route=Route.PICKED))
 
 
 @prepared

@@ -2,16 +2,43 @@
 
 import random
 
-from django.db.models import Exists, OuterRef
+from django.db.models import Exists, OuterRef, Q, QuerySet
 
-from labeling.models import Abstention, Card, Decision, Member, Question, Slot, Vote
+from labeling.models import Abstention, Card, Decision, Member, Question, Study, Vote
+from labeling.queue.blindness import still_asked
+
+# Everyone can read an example's answer, and nobody can give a retired label.
+UNFIT_DECISION = Q(is_example=True) | Q(label__retired=True)
 
 
-def quality_card_due(member: Member) -> Card.Kind | None:
-    study = member.study
-    if study.practice_cards and not _has_practised(member):
-        return Card.Kind.PRACTICE
-    return Card.Kind.CHECK if random.randrange(100) < study.check_percent else None
+def known_answers(study: Study) -> QuerySet[Decision]:
+    return Decision.objects.standing().filter(study=study).exclude(UNFIT_DECISION)
+
+
+def practice_questions(member: Member, hand: list[Card]) -> list[Question]:
+    """The decided questions of one tweet, or none once the member has had their practice."""
+    if not member.study.practice_cards or _has_practised(member):
+        return []
+    decided = _in_their_pass(member).exclude(_spoilt_for(member) | _awaits_votes()).filter(state=Question.State.DECIDED)
+    return _on_one_tweet(decided, _candidates(member, hand))
+
+
+def check_questions(member: Member, hand: list[Card]) -> list[Question]:
+    """If a check is due, all the questions of one tweet: a card that lacked some, or came back, would stand out."""
+    if random.randrange(100) >= member.study.check_percent:
+        return []
+    questions = _in_their_pass(member)
+    on_its_tweet = questions.filter(tweet=OuterRef("question__tweet"))
+    whole = _candidates(member, hand).exclude(Exists(on_its_tweet.filter(_spoilt_for(member) | _awaits_votes())))
+    if _is_asked_about_tweets(member):
+        whole = whole.filter(Exists(on_its_tweet.filter(entity=None)))
+    return _on_one_tweet(questions, whole)
+
+
+def is_still_fit(member: Member, card: Card) -> bool:
+    """Practice and checks hold no slots that an answer, a reveal or an exclusion could take away."""
+    questions = Question.objects.included(member.study).filter(pk__in=card.question_ids)
+    return questions.exclude(_spoilt_for(member)).count() == len(card.question_ids)
 
 
 def _has_practised(member: Member) -> bool:
@@ -19,29 +46,39 @@ def _has_practised(member: Member) -> bool:
     return practised[member.study.practice_cards - 1 :].exists()
 
 
-def decided_questions(member: Member, tweets_in_hand: list[int]) -> list[Question]:
-    """The decided questions of one tweet that the member has not met, or none."""
-    study = member.study
-    theirs = {"question": OuterRef("question"), "member": member}
-    decisions = Decision.objects.standing().filter(
-        ~Exists(Vote.objects.filter(**theirs)),
-        ~Exists(Abstention.objects.filter(**theirs)),
-        ~Exists(Slot.objects.filter(question=OuterRef("question"), free_from__isnull=False)),
-        study=study,
-        is_example=False,
-        question__state=Question.State.DECIDED,
-        question__tweet__gt=member.unblinded_through,
+def _candidates(member: Member, hand: list[Card]) -> QuerySet[Decision]:
+    return known_answers(member.study).exclude(question__tweet__in=[card.tweet_id for card in hand])
+
+
+def _on_one_tweet(questions: QuerySet[Question], decisions: QuerySet[Decision]) -> list[Question]:
+    """Those on the tweet of the first decision that is about any of them."""
+    decisions = decisions.filter(Exists(questions.filter(pk=OuterRef("question")))).order_by("pk")
+    tweet_id = decisions.values_list("question__tweet", flat=True).first()
+    return list(questions.filter(tweet=tweet_id).order_by("pk")) if tweet_id else []
+
+
+def _in_their_pass(member: Member) -> QuerySet[Question]:
+    questions = Question.objects.included(member.study)
+    if not _is_asked_about_tweets(member):
+        return questions.filter(entity__isnull=False)
+    if not member.study.asks_targets or member.current_pass == Member.Pass.TWEETS:
+        return questions.filter(entity=None)
+    return questions
+
+
+def _is_asked_about_tweets(member: Member) -> bool:
+    return member.study.asks_tweets and member.current_pass != Member.Pass.TARGETS
+
+
+def _spoilt_for(member: Member) -> Q:
+    theirs = {"question": OuterRef("pk"), "member": member}
+    return (
+        Q(tweet__lte=member.unblinded_through)
+        | Exists(Vote.objects.filter(**theirs))
+        | Exists(Abstention.objects.filter(**theirs))
+        | Exists(Decision.objects.standing().filter(UNFIT_DECISION, question=OuterRef("pk")))
     )
-    if not study.asks_tweets or member.current_pass == Member.Pass.TARGETS:
-        decisions = decisions.filter(question__entity__isnull=False)
-    if not study.asks_targets or member.current_pass == Member.Pass.TWEETS:
-        decisions = decisions.filter(question__entity=None)
-    tweet_id = (
-        decisions.exclude(question__tweet__in=tweets_in_hand)
-        .order_by("pk")
-        .values_list("question__tweet", flat=True)
-        .first()
-    )
-    if tweet_id is None:
-        return []
-    return [decision.question for decision in decisions.filter(question__tweet=tweet_id).select_related("question")]
+
+
+def _awaits_votes() -> Q:
+    return Q(state=Question.State.WAITING) | still_asked()

@@ -9,8 +9,7 @@ from labeling.errors import Forbidden, Refusal
 from labeling.models import Card, Member, Question, Tweet
 from labeling.models.prepared import prepared
 from labeling.queue import slots
-from labeling.queue.blindness import locked_questions
-from labeling.queue.checks import decided_questions, quality_card_due
+from labeling.queue.checks import check_questions, is_still_fit, practice_questions
 from labeling.queue.starting import start_next_tweet, start_out_of_turn
 
 # In a pass over targets alone, tweets without one are started for the others. After this many, it looks ahead.
@@ -22,7 +21,7 @@ def hand_of(member: Member, size: int) -> list[Card]:
     """The member's next cards, in order: those that they already hold, then new ones. Call it in `study.locked()`."""
     check_is_labelling(member)
     cards = _cards_still_held(member)
-    while len(cards) < size and (card := _deal_quality_card(member, cards) or _deal(member)):
+    while len(cards) < size and (card := _deal(member, cards)):
         cards.append(card)
     return cards[:size]
 
@@ -65,11 +64,7 @@ def _cards_still_held(member: Member) -> list[Card]:
 
 
 def _is_answerable(member: Member, card: Card, held: set[int]) -> bool:
-    if card.kind == Card.Kind.REGULAR:
-        return held.issuperset(card.question_ids)
-    # Practice and checks hold no slots that a reveal or an exclusion could take away.
-    questions = list(Question.objects.included(member.study).filter(pk__in=card.question_ids))
-    return len(questions) == len(card.question_ids) and not locked_questions(member, questions)
+    return held.issuperset(card.question_ids) if card.kind == Card.Kind.REGULAR else is_still_fit(member, card)
 
 
 def _lapse(member: Member, card: Card) -> None:
@@ -84,11 +79,22 @@ def _renew(member: Member, card: Card) -> None:
     card.save(update_fields=["leased_until"])
 
 
-def _deal_quality_card(member: Member, hand: list[Card]) -> Card | None:
-    kind = quality_card_due(member)
-    questions = decided_questions(member, [card.tweet_id for card in hand]) if kind else []
-    if not kind or not questions:
+def _deal(member: Member, hand: list[Card]) -> Card | None:
+    if questions := practice_questions(member, hand):
+        return _quality_card(member, Card.Kind.PRACTICE, questions)
+    # The last look goes behind the bookmark too, in case two servers' clocks disagree.
+    tweet_id = _started_tweet(member, member.caught_up_to) or _new_tweet(member) or _started_tweet(member, None)
+    if tweet_id is None:
         return None
+    # A check only ever stands in for a regular card. So each draw deals a card, and none comes after the work is done.
+    if questions := check_questions(member, hand):
+        return _quality_card(member, Card.Kind.CHECK, questions)
+    until = timezone.now() + slots.LEASE
+    question_ids = [pk for pk in slots.questions_offered(member, tweet_id) if slots.claim(member, pk, until)]
+    return Card.objects.create(member=member, tweet=_tweet(tweet_id)[0], question_ids=question_ids, leased_until=until)
+
+
+def _quality_card(member: Member, kind: Card.Kind, questions: list[Question]) -> Card:
     return Card.objects.create(
         member=member,
         tweet=questions[0].tweet,
@@ -96,16 +102,6 @@ def _deal_quality_card(member: Member, hand: list[Card]) -> Card | None:
         kind=kind,
         leased_until=timezone.now() + slots.LEASE,
     )
-
-
-def _deal(member: Member) -> Card | None:
-    # The last look goes behind the bookmark too, in case two servers' clocks disagree.
-    tweet_id = _started_tweet(member, member.caught_up_to) or _new_tweet(member) or _started_tweet(member, None)
-    if tweet_id is None:
-        return None
-    until = timezone.now() + slots.LEASE
-    question_ids = [pk for pk in slots.questions_offered(member, tweet_id) if slots.claim(member, pk, until)]
-    return Card.objects.create(member=member, tweet=_tweet(tweet_id)[0], question_ids=question_ids, leased_until=until)
 
 
 def _started_tweet(member: Member, since: datetime | None) -> int | None:

@@ -2,14 +2,22 @@ import pytest
 from scipy.stats import binomtest
 
 from labeling.agreement.headline import current_headline
-from labeling.models import Question, Vote
+from labeling.models import Card, Question, Vote
 from labeling.quality.results import Score
 from labeling.queue.blindness import reveal
+from labeling.queue.dealing import give_back_cards
 from labeling.studies.lifecycle import change_study
-from tests.builders import add_decision, add_member, add_tweets, api_client, page_client
+from labeling.studies.scheme import remove_label
+from tests.builders import add_decision, add_member, add_target, add_tweets, add_votes, api_client, page_client
 from tests.labelling import Labeller
 
 PAGE = "/studies/demo/quality/"
+
+
+@pytest.fixture
+def always_checking(study, monkeypatch):
+    change_study(study, None, check_percent=1)
+    monkeypatch.setattr("labeling.queue.checks.random.randrange", lambda _: 0)
 
 
 def add_known(study, labels):
@@ -61,6 +69,51 @@ def test_hidden_checks_look_like_other_cards_and_stay_out_of_alpha(study, manage
     assert results(manager, annotators[0])["checks"] == (2, 2)
 
 
+def test_a_check_is_dealt_only_while_there_is_regular_work(study, manager, always_checking):
+    add_known(study, ["positive"])
+    labeller = Labeller(manager)
+    assert labeller.next() is None
+    add_tweets(study, 1)
+    labeller.work()
+    assert list(Card.objects.order_by("pk").values_list("kind", flat=True)) == ["check", "regular"]
+
+
+def test_a_check_asks_all_that_a_regular_card_would(study, manager, annotators, always_checking):
+    waiting, only_target, whole = add_tweets(study, ["Acme waits", "Acme alone", "Acme is whole"])
+    add_decision(waiting, "positive")
+    add_target(waiting, "Acme")
+    add_decision(add_target(only_target, "Acme"), "positive")
+    add_decision(whole, "positive")
+    add_votes(add_target(whole, "Acme"), dict.fromkeys(annotators, "neutral"))
+    cards = Labeller(manager).work()
+    assert (cards[0]["tweet"]["text"], cards[0]["ask_tweet"], len(cards[0]["targets"])) == (whole.text, True, 1)
+    assert list(Card.objects.order_by("pk").values_list("kind", flat=True)) == ["check", "regular", "regular"]
+    assert results(manager, manager)["checks"] == (1, 1)
+
+
+@pytest.mark.parametrize("practice_cards", [0, 1])
+def test_a_decision_with_a_retired_label_is_no_practice_or_check(study, manager, always_checking, practice_cards):
+    change_study(study, manager, practice_cards=practice_cards)
+    add_known(study, ["mixed"])
+    add_tweets(study, ["regular"])
+    labeller = Labeller(manager)
+    assert labeller.next()["tweet"]["text"] != "regular"
+    remove_label(study.labels.get(name="mixed"), manager)
+    assert [card["tweet"]["text"] for card in labeller.work()] == ["regular"]
+    assert page_client(manager).get(PAGE).context["known"] == 0
+
+
+@pytest.mark.parametrize("skip", [False, True])
+def test_a_check_that_was_answered_on_an_earlier_card_leaves_the_hand(study, manager, always_checking, skip):
+    add_known(study, ["positive"])
+    add_tweets(study, ["regular"])
+    labeller = Labeller(manager)
+    earlier = labeller.next()
+    give_back_cards(manager)
+    assert labeller.next()["tweet"] == earlier["tweet"]
+    assert labeller.answer(earlier, skip=skip)["next"]["tweet"]["text"] == "regular"
+
+
 def test_a_paused_annotator_gets_no_card_until_resumed(study, manager, annotators):
     add_tweets(study, 2)
     labeller, address = Labeller(annotators[0]), f"{PAGE}members/{annotators[0].pk}/"
@@ -101,6 +154,18 @@ def test_votes_on_demand_stop_at_a_lead_of_two_and_alpha_uses_the_first_two(stud
         Labeller(member).work(label={"+": "positive", "-": "negative"}[sign])
     assert (Vote.objects.counted().count(), Question.objects.get().complete) == (asked, True)
     assert current_headline(study)["tweet"]["observed"] == (None if asked == 2 else 0)
+
+
+def test_turning_votes_on_demand_off_stops_at_the_overlap_and_alpha_still_uses_the_first_two(study, manager):
+    change_study(study, manager, votes_on_demand=True)
+    (tweet,) = add_tweets(study, 1)
+    study.lineup.create(tweet=tweet, route="picked")
+    study.imports.update(reached=1)
+    team = [Labeller(add_member(study, f"annotator{number}")) for number in range(4)]
+    team[0].work(label="negative")
+    change_study(study, manager, votes_on_demand=False)
+    assert [len(labeller.work()) for labeller in team[1:]] == [1, 1, 0]
+    assert current_headline(study)["tweet"]["observed"] == 0
 
 
 def test_the_random_sample_keeps_its_fixed_overlap_under_votes_on_demand(study, manager, annotators):
