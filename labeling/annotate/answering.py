@@ -1,5 +1,6 @@
 """Turn the answer to a card into votes. Call `record_answer` inside `study.locked()`."""
 
+from collections.abc import Collection
 from dataclasses import dataclass, field
 
 from django.db.models import QuerySet
@@ -28,20 +29,31 @@ class Answer:
     guidelines: int | None = None
 
 
-def record_answer(member: Member, card: Card, answer: Answer) -> bool:
-    """Write the answer, or nothing if it is refused or is a repeat. Returns whether a vote was kept as surplus."""
+@dataclass(frozen=True)
+class Outcome:
+    """The questions on which the answer does not count."""
+
+    surplus: list[Question]
+    locked: list[Question]
+
+
+def record_answer(member: Member, card: Card, answer: Answer) -> Outcome:
+    """Write the answer, or nothing if it is refused or is a repeat."""
     questions = questions_on([card])
     labels = {} if answer.skip else _labels_given(Scheme(member.study), card, questions, answer)
     ballot = _Ballot(member, card, answer, list(dict.fromkeys(questions.values())))
-    changed = {question: label for question, label in labels.items() if ballot.would_change(question, label)}
+    differing = [question for question, label in labels.items() if ballot.would_change(question, label)]
+    locked = ballot.left_out_as_locked(differing)
+    changed = {question: labels[question] for question in differing if question not in locked}
     state = Card.State.SKIPPED if answer.skip else Card.State.ANSWERED
     if changed or (card.state, card.note) != (state, ballot.note):
+        ballot.check_may_revise(changed)
         if answer.skip:
             ballot.abstain()
         else:
             ballot.cast(changed)
         ballot.close(state)
-    return any(vote.kind == Vote.Kind.SURPLUS for vote in ballot.votes.values())
+    return Outcome(ballot.surplus(), locked)
 
 
 def _labels_given(
@@ -71,11 +83,30 @@ class _Ballot:
         self.votes = {vote.question_id: vote for vote in _own_votes(member.pk, self.ids)}
 
     def would_change(self, question: Question, label: Label | None) -> bool:
-        vote = self.votes.get(question.pk)
-        return vote is None or vote.kind == Vote.Kind.WITHDRAWN or vote.label_id != (label and label.pk)
+        return not self._has_answered(question) or self.votes[question.pk].label_id != (label and label.pk)
+
+    def left_out_as_locked(self, questions: list[Question]) -> list[Question]:
+        """A question that was locked before its first answer does not cost the card's other answers."""
+        locked = self._locked(questions)
+        is_all = len(locked) == len(self.questions)
+        _refuse_as_locked([question for question in locked if is_all or self._has_answered(question)])
+        return locked
+
+    def check_may_revise(self, changed: Collection[Question]) -> None:
+        """Someone who was paused while answering a card can still hand it in, but can do no more."""
+        is_finished = self.card.state in (Card.State.ANSWERED, Card.State.SKIPPED)
+        if not self.member.is_labelling and (is_finished or any(question.pk in self.votes for question in changed)):
+            raise Conflict("A manager has paused your labelling in this study, so you cannot change an answer.")
+
+    def surplus(self) -> list[Question]:
+        ids = [pk for pk, vote in self.votes.items() if vote.kind == Vote.Kind.SURPLUS]
+        if not ids:
+            return []
+        # Settling may have counted them since.
+        still = {vote.question_id for vote in _own_votes(self.member.pk, ids) if vote.kind == Vote.Kind.SURPLUS}
+        return [question for question in self.questions if question.pk in still]
 
     def cast(self, labels: dict[Question, Label | None]) -> None:
-        self._check_unlocked(list(labels))
         version = self._guidelines_version()
         for question, label in labels.items():
             if label and label.retired:
@@ -96,7 +127,7 @@ class _Ballot:
     def abstain(self) -> None:
         """Free the slots for someone else. Votes already given on this card are withdrawn, but kept."""
         withdrawn = list(self.votes) if self.card.state == Card.State.ANSWERED else []
-        self._check_unlocked([question for question in self.questions if question.pk in withdrawn])
+        _refuse_as_locked(self._locked([question for question in self.questions if question.pk in withdrawn]))
         for pk in withdrawn:
             self.votes[pk].kind = Vote.Kind.WITHDRAWN
             self.votes[pk].save(update_fields=["kind"])
@@ -139,14 +170,26 @@ class _Ballot:
             return Vote.Kind.COUNTED
         return Vote.Kind.SURPLUS if is_regular else Vote.Kind(self.card.kind)
 
-    def _check_unlocked(self, questions: list[Question]) -> None:
-        if questions and locked_questions(self.member, questions):
-            raise Conflict("You have seen others' answers or the model's on this tweet, so yours are locked.")
+    def _has_answered(self, question: Question) -> bool:
+        return question.pk in self.votes and self.votes[question.pk].kind != Vote.Kind.WITHDRAWN
+
+    def _locked(self, questions: list[Question]) -> list[Question]:
+        ids = locked_questions(self.member, questions) if questions else set()
+        return [question for question in questions if question.pk in ids]
 
     def _guidelines_version(self) -> int:
         """The version on the annotator's screen, which may be older than the one just published."""
         (latest,) = _latest_guidelines(self.member.study_id)
         return min(self.answer.guidelines or latest, latest)
+
+
+def _refuse_as_locked(questions: list[Question]) -> None:
+    if questions:
+        subjects = ", ".join(f'"{question.entity}"' if question.entity else "the tweet" for question in questions)
+        raise Conflict(
+            f"Your answer on {subjects} is locked: it is an example in the guidelines, "
+            "or you have seen others' answers or the model's."
+        )
 
 
 @prepared

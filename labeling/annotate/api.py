@@ -9,7 +9,7 @@ from rest_framework.response import Response
 from labeling.annotate import serializers
 from labeling.annotate.adding import add_target
 from labeling.annotate.answering import Answer, record_answer
-from labeling.annotate.cards import finished_cards, present, present_with_answers
+from labeling.annotate.cards import finished_cards, present, present_with_answers, subjects_of
 from labeling.annotate.practice import feedback_on
 from labeling.models import Card, Role
 from labeling.models.prepared import prepared
@@ -48,11 +48,10 @@ class Cards(StudyView):
     def answer(self, request: Request, slug: str) -> Response:
         """Answer or skip a card, and get the next. A repeat changes nothing; a different answer revises."""
         given, ahead = validated(serializers.AnswerSerializer, request.data), self._ahead()
-        extras: dict[str, Any] = {}
         with self.study.locked():
             card = self._own_card(given.pop("card"))
-            if record_answer(self.member, card, Answer(**given)):
-                extras["surplus"] = True
+            outcome = record_answer(self.member, card, Answer(**given))
+            extras: dict[str, Any] = {why: subjects_of(which) for why, which in vars(outcome).items() if which}
             if card.kind == Card.Kind.PRACTICE:
                 extras["feedback"] = feedback_on(self.member, card)
             # An answer is taken even from someone who was paused while giving it.

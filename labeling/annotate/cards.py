@@ -1,6 +1,6 @@
 """A card as the screen and the API see it. It holds no other vote, no model opinion, and no sign of a hidden check."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 from django.db.models import QuerySet
@@ -30,6 +30,12 @@ def _after_merges(question: Question) -> Question:
     while question.merged_into:
         question = question.merged_into
     return question
+
+
+def subjects_of(questions: Iterable[Question]) -> list[str | None]:
+    """None for the tweet itself, then each target's entity in reading order."""
+    in_order = sorted(questions, key=lambda question: (question.entity_id is not None, question.spans))
+    return [question.entity.name if question.entity else None for question in in_order]
 
 
 def name_of(label: Label | None) -> str:
@@ -78,7 +84,7 @@ def present_with_answers(member: Member, cards: Sequence[Card]) -> list[dict[str
             | {
                 "answer": answer,
                 "locked": any(question.pk in locked for question in on_card.values()),
-                "surplus": any(vote.kind == Vote.Kind.SURPLUS for vote in answered.values()),
+                "surplus": subjects_of(on_card[pk] for pk, vote in answered.items() if vote.kind == Vote.Kind.SURPLUS),
             }
         )
     return presented

@@ -34,6 +34,10 @@ class PassSerializer(Plain):
     questions = serializers.ChoiceField(Member.Pass.values)
 
 
+class SubjectsField(serializers.ListField):
+    child = serializers.CharField(allow_null=True, help_text="A target's entity, or null for the tweet.")
+
+
 class CardTweetSerializer(Plain):
     id = serializers.CharField()
     text = serializers.CharField()
@@ -56,11 +60,12 @@ class CardSerializer(Plain):
 class OwnCardSerializer(CardSerializer):
     answer = serializers.DictField(help_text="`label`, `targets`, `note` and `skip`, as you gave them.")
     locked = serializers.BooleanField()
-    surplus = serializers.BooleanField()
+    surplus = SubjectsField()
 
 
 class ReceiptSerializer(Plain):
     next = CardSerializer(allow_null=True)
     ahead = CardSerializer(many=True, required=False, help_text="With `?ahead=`: the cards after `next`.")
-    surplus = serializers.BooleanField(required=False, help_text="It came too late to count, but is kept.")
+    surplus = SubjectsField(required=False, help_text="These answers came too late to count, but are kept.")
+    locked = SubjectsField(required=False, help_text="These answers were not taken.")
     feedback = serializers.ListField(child=serializers.DictField(), required=False, help_text="For a practice card.")

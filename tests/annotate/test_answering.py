@@ -3,13 +3,14 @@ from datetime import timedelta
 import pytest
 from django.utils import timezone
 
+from labeling.browse.actions import act_on_tweets, set_target_excluded
 from labeling.models import Card, PastVote, Question, Slot, Vote
 from labeling.queue.blindness import reveal, reveal_every_tweet
 from labeling.studies.guidelines import revise_guidelines
 from labeling.studies.lifecycle import change_study
 from labeling.studies.members import change_member
 from labeling.studies.scheme import change_label, remove_label
-from tests.builders import add_target, add_tweets, page_client
+from tests.builders import add_decision, add_target, add_tweets, page_client
 from tests.labelling import Labeller
 
 
@@ -130,9 +131,63 @@ def test_a_late_answer_with_no_slot_is_kept_as_surplus_and_the_annotator_is_told
     expire_leases()
     team[1].work(label="negative")
     assert team[0].next() is None
-    assert team[0].answer(late)["surplus"] is True
+    assert team[0].answer(late)["surplus"] == [None, "iPhone", "Verizon"]
     assert (Vote.objects.count(), Vote.objects.counted().count()) == (6, 3)
     assert set(Question.objects.values_list("state", flat=True)) == {"agreed"}
+
+
+def test_only_the_question_that_took_no_more_votes_is_called_surplus(team, manager):
+    card = team[0].next()
+    set_target_excluded(manager, Question.objects.get(entity__name="iPhone"), True)
+    assert team[0].answer(card)["surplus"] == ["iPhone"]
+    assert page_client(team[0].member).get("/studies/demo/answers/").text.count("too late to count") == 1
+
+
+def test_an_answer_handed_in_during_a_pause_counts_once_the_member_is_resumed(team, manager):
+    card = team[0].next()
+    change_member(team[0].member, manager, state="paused")
+    team[0].answer(card)
+    add_decision(Question.objects.get(entity=None), "mixed")
+    assert labels_of(team[0].member) == {}
+    change_member(team[0].member, manager, state="active")
+    assert len(labels_of(team[0].member)) == 3
+    assert [len(labeller.work()) for labeller in [*team, Labeller(manager)]] == [0, 1, 1, 0]
+    assert (Vote.objects.counted().count(), Slot.objects.count()) == (9, 9)
+
+
+def test_an_answer_on_an_excluded_tweet_counts_once_it_is_included_again(study, team, manager):
+    card, ids = team[0].next(), [study.tweets.get().pk]
+    act_on_tweets(manager, "exclude", ids)
+    team[0].answer(card)
+    assert labels_of(team[0].member) == {}
+    act_on_tweets(manager, "include", ids)
+    assert len(labels_of(team[0].member)) == 3
+
+
+def test_a_raised_overlap_counts_the_oldest_surplus_votes_and_no_more(study, team):
+    change_study(study, None, overlap=1)
+    late = {}
+    for labeller in team[:2]:
+        late[labeller] = labeller.next()
+        expire_leases()
+    team[2].work()
+    for labeller in team[1::-1]:
+        labeller.answer(late[labeller])
+    change_study(study, None, overlap=2)
+    assert [len(labels_of(labeller.member)) for labeller in team] == [0, 3, 3]
+    assert list(Slot.objects.values_list("free_from", flat=True)) == [None] * 6
+    assert set(Question.objects.values_list("state", flat=True)) == {"agreed"}
+
+
+def test_a_surplus_vote_takes_no_colleagues_lease_but_counts_when_they_skip(study, team):
+    change_study(study, None, overlap=1)
+    late = team[0].next()
+    expire_leases()
+    held = team[1].next()
+    assert team[0].answer(late)["surplus"]
+    assert team[1].next() == held
+    team[1].answer(held, skip=True)
+    assert len(labels_of(team[0].member)) == 3
 
 
 def test_coming_back_renews_a_lease_that_nobody_took(study, team):
@@ -185,6 +240,31 @@ def test_a_paused_members_cards_go_to_others(study, team, manager):
     change_member(team[0].member, manager, state="paused")
     assert team[0].post("next/").status_code == 403
     assert len(team[1].work()) == 1
+
+
+@pytest.mark.parametrize("change", [{"state": "paused"}, {"set_aside": True}])
+def test_a_member_who_is_stopped_can_repeat_an_answer_but_not_change_it(team, manager, change):
+    (card,) = team[0].work()
+    change_member(team[0].member, manager, **change)
+    before = list(Vote.objects.values())
+    attempts = [{}, {"label": "negative"}, {"skip": True}, {"note": "second thoughts"}]
+    assert [team[0].send(card, **fields).status_code for fields in attempts] == [200, 409, 409, 409]
+    assert list(Vote.objects.values()) == before
+
+
+def test_a_question_that_was_locked_meanwhile_does_not_cost_the_cards_other_answers(team):
+    card = team[0].next()
+    reveal(team[0].member, [Question.objects.get(entity__name="iPhone").pk])
+    for label in ("positive", "positive", "negative"):
+        assert team[0].answer(card, label) == {"next": None, "locked": ["iPhone"]}
+        assert labels_of(team[0].member) == {None: label, "Verizon": label}
+
+
+def test_a_card_that_is_wholly_locked_is_refused(team):
+    card = team[0].next()
+    reveal(team[0].member, Question.objects.values_list("pk", flat=True))
+    assert team[0].send(card).status_code == 409
+    assert not Vote.objects.exists()
 
 
 def test_seeing_others_votes_locks_ones_own(team):
