@@ -24,6 +24,8 @@ def token(study: str, user: str, role: str) -> None:
     account = User.objects.filter(username__iexact=user).first() or _new_account(user)
     join(member_of, account, role, None)
     click.echo(issue_token(account, "command line")[1])
+    if member_of.slug != study:
+        click.echo(f"The study's API is at /api/studies/{member_of.slug}/", err=True)
 
 
 @click.command()

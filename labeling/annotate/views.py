@@ -10,7 +10,7 @@ from labeling.annotate.cards import finished_cards, present_with_answers
 from labeling.annotate.serializers import MAX_NOTE_LENGTH
 from labeling.models import Card, Member, Role
 from labeling.queue.dealing import check_is_labelling
-from labeling.studies.guidelines import examples_of
+from labeling.studies.guidelines import show_examples
 from labeling.studies.scheme import Scheme
 from labeling.web.access import for_members
 from labeling.web.paging import page_of
@@ -50,7 +50,7 @@ def label(request: HttpRequest, member: Member, card_id: int | None = None) -> H
         "has_tweets": study.imports.finished().exists(),
         "max_note_length": MAX_NOTE_LENGTH,
         "shown": guidelines,
-        "examples": examples_of(study),
+        "examples": show_examples(member),
     }
     return render(request, "annotate/label.html", context)
 
@@ -75,7 +75,7 @@ def _matching(member: Member, text: str, show: str) -> QuerySet[Card]:
 
 
 def _for_list(card: dict[str, Any], scheme: Scheme) -> dict[str, Any]:
-    names = [("Tweet", card["answer"]["label"])]
+    names = [(None, card["answer"]["label"])]
     names += [(target["entity"], card["answer"]["targets"].get(target["id"])) for target in card["targets"]]
     return card | {
         "given": [(subject, scheme.require(name, for_target=True)) for subject, name in names if name],

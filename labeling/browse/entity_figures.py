@@ -3,11 +3,12 @@
 from collections import Counter
 from typing import Any
 
-from django.db.models import Count
+from django.db.models import Case, Count, Exists, OuterRef, When
 
 from labeling.agreement.stored import report_snapshot
 from labeling.browse.labels import gold_label, tweets_gold_label
 from labeling.models import Entity, Question, Study
+from labeling.queue.blindness import still_asked
 
 State = Question.State
 
@@ -16,8 +17,9 @@ def figures_of(study: Study, entity: Entity) -> dict[str, Any]:
     states = [state for state in State if state != State.EXCLUDED]
     targets = Question.objects.visible(study).filter(entity=entity)
     by_state = dict(targets.filter(state__in=states).values_list("state").annotate(count=Count("*")))
-    with_gold = targets.filter(state__in=[State.AGREED, State.DECIDED])
-    pairs = Counter(with_gold.values_list(gold_label(), tweets_gold_label()))
+    with_gold = targets.filter(state__in=[State.AGREED, State.DECIDED]).exclude(still_asked())
+    tweet_is_asked = Exists(Question.objects.filter(still_asked(), tweet=OuterRef("tweet"), entity=None))
+    pairs = Counter(with_gold.values_list(gold_label(), Case(When(~tweet_is_asked, then=tweets_gold_label()))))
     names = dict(study.labels.values_list("pk", "name"))
     compared = {pair: count for pair, count in pairs.items() if None not in pair}
     return {

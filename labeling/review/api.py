@@ -5,7 +5,7 @@ from rest_framework.response import Response
 
 from labeling.models import Question, Role
 from labeling.review import serializers
-from labeling.review.cases import open_case, question_or_404
+from labeling.review.cases import open_case, question_or_404, show_states
 from labeling.review.deciding import ACTIONS, decide
 from labeling.review.queues import waiting_in
 from labeling.web.api import StudyView, validated
@@ -18,9 +18,10 @@ class Review(StudyView):
 
     @extend_schema(parameters=[serializers.ReviewQuerySerializer])
     def list(self, request: Request, slug: str) -> Response:
-        """The questions in one review queue. The list holds no votes, so it locks none of yours."""
+        """The questions in one review queue. Seeing whether its votes agree locks your own on a question."""
         questions = waiting_in(self.study, **validated(serializers.ReviewQuerySerializer, request.query_params))
         page = self.paginate_queryset(questions.select_related("tweet", "entity"))
+        show_states(self.member, page or [])
         return self.get_paginated_response(self.get_serializer(page, many=True).data)
 
     @extend_schema(responses=serializers.CaseSerializer)

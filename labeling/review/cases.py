@@ -1,5 +1,6 @@
 """One question, as a reviewer may see it."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -30,8 +31,15 @@ def question_or_404(member: Member, pk: int) -> Question:
     return get_object_or_404(Question.objects.included(member.study).select_related("tweet", "entity"), pk=pk)
 
 
+def show_states(member: Member, questions: Iterable[Question]) -> None:
+    """Whether the votes agree tells someone who cast one of them what the others said, and so locks theirs."""
+    telling = [question for question in questions if question.state in (State.AGREED, State.DISPUTED, State.DISMISSED)]
+    reveal(member, list(member.votes.filter(question__in=telling).values_list("question", flat=True)))
+
+
 def open_case(member: Member, question: Question) -> Case:
     """Seeing the votes locks the member's own, on this question alone."""
+    show_states(member, [question])
     if _collects_votes(question) and not locked_questions(member, [question]):
         return Case(question, hidden=True)
     reveal(member, [question.pk])

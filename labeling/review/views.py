@@ -1,4 +1,3 @@
-from itertools import chain, repeat
 from typing import Any
 from urllib.parse import urlencode
 
@@ -15,8 +14,8 @@ from labeling.studies.scheme import Scheme
 from labeling.web.access import POST, for_members
 from labeling.web.forms import cleaned
 
-# Digits first, then the letters that the page does not use for anything else.
-LABEL_KEYS = "1234567890qwtyiopasghlzbnm"
+# Digits first, then the letters that the page has no other use for, then marks that share no key with a digit.
+LABEL_KEYS = "1234567890qwtyiopasghlzbnm,.;:"
 
 
 class Place:
@@ -66,7 +65,7 @@ def question(request: HttpRequest, member: Member, question_id: int) -> HttpResp
         "case": case,
         "question": case.question,
         "sides": _sides(case),
-        "keyed_labels": zip(chain(LABEL_KEYS, repeat("")), Scheme(member.study).offered, strict=False),
+        "keyed_labels": zip(LABEL_KEYS, Scheme(member.study).offered, strict=False),
         "others": others.select_related("entity").order_by("pk"),
         "max_reason": MAX_REASON,
     }

@@ -8,7 +8,7 @@ from labeling.studies.forms import SETTINGS
 from labeling.studies.guidelines import MAX_LENGTH, revise_guidelines
 from labeling.studies.lifecycle import change_study, create_study
 from labeling.studies.members import change_member
-from labeling.studies.scheme import add_label, change_label, remove_label
+from labeling.studies.scheme import Scheme, add_label, change_label, remove_label
 from labeling.web.access import SIGNED_IN
 from labeling.web.api import StudyView
 
@@ -56,12 +56,16 @@ class Settings(mixins.RetrieveModelMixin, mixins.UpdateModelMixin, StudyView):
 
 
 class LabelSerializer(serializers.ModelSerializer[Label]):
-    position = serializers.IntegerField(min_value=0, max_value=999, required=False)
+    position = serializers.IntegerField(min_value=0, max_value=999, required=False, help_text="Its place, from 0.")
 
     class Meta:
         model = Label
         fields = ["id", "name", "polarity", "position", "retired"]
         read_only_fields = ["retired"]
+
+    def to_representation(self, instance: Label) -> dict[str, Any]:
+        # The stored positions have gaps.
+        return super().to_representation(instance) | {"position": Scheme(instance.study).labels.index(instance)}
 
 
 class Labels(
@@ -79,8 +83,8 @@ class Labels(
 
     def perform_update(self, serializer: Any) -> None:
         label = serializer.instance
-        given = {"name": label.name, "polarity": label.polarity, "position": label.position} | serializer.validated_data
-        change_label(label, by=self.member, **given)
+        given = {"name": label.name, "polarity": label.polarity} | serializer.validated_data
+        change_label(label, given["name"], given["polarity"], given.get("position"), self.member)
 
     def perform_destroy(self, instance: Label) -> None:
         remove_label(instance, self.member)

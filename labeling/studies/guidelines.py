@@ -6,6 +6,7 @@ from django.db.models import QuerySet
 
 from labeling.errors import Refusal
 from labeling.models import Decision, Event, Guidelines, Member, Study
+from labeling.queue.blindness import reveal
 
 MAX_LENGTH = 100_000
 
@@ -31,3 +32,10 @@ def examples_of(study: Study) -> QuerySet[Decision]:
     """The decisions that reviewers have made part of the guidelines."""
     examples = Decision.objects.standing().filter(study=study, is_example=True, question__tweet__excluded=False)
     return examples.select_related("label", "question__tweet", "question__entity").order_by("pk")
+
+
+def show_examples(member: Member) -> list[Decision]:
+    """Whoever has been shown an example stays locked out of its question when it is an example no longer."""
+    examples = list(examples_of(member.study))
+    reveal(member, [example.question_id for example in examples])
+    return examples

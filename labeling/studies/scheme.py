@@ -1,5 +1,6 @@
 """A study's labels: finding one by name, and changing the scheme without losing a vote."""
 
+import itertools
 import re
 from collections.abc import Iterable
 
@@ -77,7 +78,7 @@ def add_label(study: Study, name: str, by: Member | None, polarity: str | None =
         check_names([*(label.name for label in scheme.offered), name])
         retired = (label for label in scheme.labels if label_key(label.name) == label_key(name))
         label = next(retired, None) or Label(study=study, name=name, polarity=polarity_of(name))
-        label.retired, label.position = False, max(other.position for other in scheme.labels) + 1
+        label.retired, label.position = False, _position_after(scheme.labels)
         label.polarity = label.polarity if polarity is None else polarity
         label.save()
         Event.record(study, by, "settings", f'Added the label "{name}".')
@@ -85,21 +86,39 @@ def add_label(study: Study, name: str, by: Member | None, polarity: str | None =
     return label
 
 
-def change_label(label: Label, name: str, polarity: str, position: int, by: Member) -> None:
-    if (name, polarity, position) == (label.name, label.polarity, label.position):
-        return
+def change_label(label: Label, name: str, polarity: str, place: int | None, by: Member) -> None:
+    """`place` counts from 0 among all the study's labels. None leaves the label where it is."""
     with by.study.locked():
-        others = by.study.labels.exclude(pk=label.pk)
+        labels = Scheme(by.study).labels
+        others = [other for other in labels if other != label]
+        place = labels.index(label) if place is None else min(place, len(others))
+        if (name, polarity, place) == (label.name, label.polarity, labels.index(label)):
+            return
         if any(label_key(other.name) == label_key(name) for other in others):
             raise Refusal(f'There is already a label "{name}".')
         check_names([*(other.name for other in others if not other.retired), name])
-        change = f'Changed the label "{label.name}" to "{name}", {polarity or "no"} polarity, place {position + 1}.'
+        change = f'Changed the label "{label.name}" to "{name}", {polarity or "no"} polarity, place {place + 1}.'
         if name != label.name:
             label.former_names.append(label.name)
-        label.name, label.polarity, label.position = name, polarity, position
+        label.name, label.polarity = name, polarity
         label.save()
+        _put_in_order([*others[:place], label, *others[place:]])
         Event.record(by.study, by, "settings", change)
         by.study.touch()
+
+
+def _put_in_order(labels: list[Label]) -> None:
+    """Positions are left with gaps where that lets a label keep its colour, which people know it by."""
+    positions = itertools.count()
+    for label in labels:
+        label.position = next(at for at in positions if Label(polarity=label.polarity, position=at).tone == label.tone)
+    Label.objects.bulk_update(labels, ["position"])
+
+
+def _position_after(labels: list[Label]) -> int:
+    """The first that has a colour of its own, if one is left."""
+    end, tones = labels[-1].position + 1, {label.tone for label in labels}
+    return next((at for at in range(end, end + len(labels)) if Label(position=at).tone not in tones), end)
 
 
 def remove_label(label: Label, by: Member) -> None:

@@ -5,7 +5,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 
 from labeling.models import Member, Polarity, Role
 from labeling.studies.forms import SETTINGS, GuidelinesForm, LabelForm, NewStudyForm, SettingsForm
-from labeling.studies.guidelines import default_guidelines, examples_of, revise_guidelines
+from labeling.studies.guidelines import default_guidelines, revise_guidelines, show_examples
 from labeling.studies.lifecycle import change_study, create_study
 from labeling.studies.scheme import add_label, change_label, remove_label
 from labeling.web.access import FORM, POST, for_members, for_users
@@ -55,7 +55,7 @@ def edit_label(request: HttpRequest, member: Member, label_id: int) -> HttpRespo
         remove_label(label, member)
     else:
         given = cleaned(LabelForm(request.POST))
-        place = label.position if given["place"] is None else given["place"] - 1
+        place = given["place"] and given["place"] - 1
         change_label(label, given["name"], given["polarity"], place, member)
     messages.success(request, "Labels saved.")
     return redirect("settings", member.study.slug)
@@ -65,7 +65,7 @@ def edit_label(request: HttpRequest, member: Member, label_id: int) -> HttpRespo
 def guidelines(request: HttpRequest, member: Member, version: int | None = None) -> HttpResponse:
     versions = member.study.guidelines.order_by("-version")
     shown = get_object_or_404(versions, version=version) if version else versions.latest()
-    context = {"shown": shown, "versions": versions.defer("text"), "examples": examples_of(member.study)}
+    context = {"shown": shown, "versions": versions.defer("text"), "examples": show_examples(member)}
     return render(request, "studies/guidelines.html", context)
 
 

@@ -1,7 +1,8 @@
 import pytest
 
 from labeling.models import Question
-from tests.builders import add_decision, api_client, page_client
+from labeling.queue.lineup import pick
+from tests.builders import add_decision, add_target, add_tweets, api_client, page_client
 
 API = "/api/studies/demo/"
 
@@ -41,3 +42,19 @@ def test_the_api_lists_unfinished_votes_only_on_request(manager, tweets):
         ("Obama", "annotator1", "other"),
     ]
     assert revealed_states(manager) == {"open"}
+
+
+def test_an_entitys_figures_leave_out_imported_labels_that_are_being_asked_again(study, manager):
+    (tweet,) = add_tweets(study, ["Acme"])
+    add_decision(tweet, "positive")
+    target = add_decision(add_target(tweet, "Acme"), "negative")
+
+    def shown():
+        figures = api_client(manager).get(f"{API}entities/{target.entity_id}/figures/").json()
+        return figures["labels"]["negative"], figures["differing"]
+
+    assert shown() == (1, 1)
+    pick(study, [tweet.pk])
+    assert shown() == (0, 0)
+    assert api_client(manager).post(f"{API}next/").json()["targets"]
+    assert shown() == (0, 0)

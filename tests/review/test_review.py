@@ -162,6 +162,16 @@ def test_a_reviewers_own_vote_is_locked_once_they_have_seen_the_others(study, an
     assert labeller.send(card, "negative").status_code == 409
 
 
+def test_listing_a_dispute_locks_the_vote_that_the_reviewer_has_in_it(study, annotators, reviewer, api):
+    change_study(study, None, overlap=2)
+    add_tweets(study, 1)
+    Labeller(annotators[0]).work(label="negative")
+    labeller = Labeller(reviewer)
+    (card,) = labeller.work()
+    assert queue(api, "disputed")
+    assert labeller.send(card, "negative").status_code == 409
+
+
 def test_a_flag_is_dismissed_without_a_decision(study, unfinished, api):
     post(api, unfinished, "dismiss")
     assert queue(api, "flagged") == []
@@ -189,6 +199,20 @@ def test_an_example_is_in_the_guidelines_and_is_neither_served_nor_revised(study
     assert first.send({"card": first.member.cards.get().pk, "targets": []}, "negative").status_code == 409
     post(api, unfinished, "undo")
     assert "Praise that mocks" not in page_client(annotators[1]).get("/studies/demo/guidelines/").text
+
+
+@pytest.mark.parametrize("step", ["drop-example", "undo"])
+@pytest.mark.parametrize("page", ["guidelines", "label"])
+def test_whoever_was_shown_an_example_stays_locked_when_it_is_one_no_longer(unfinished, annotators, api, page, step):
+    post(api, unfinished, "decision", label="negative")
+    post(api, unfinished, "make-example")
+    for member in annotators[:2]:
+        page_client(member).get(f"/studies/demo/{page}/")
+    post(api, unfinished, step)
+    voter, reader, absent = map(Labeller, annotators)
+    assert voter.send({"card": voter.member.cards.get().pk, "targets": []}, "negative").status_code == 409
+    assert reader.next() is None
+    assert absent.next()
 
 
 def test_deciding_on_the_page_moves_on_and_comes_round_to_what_was_passed(disputed, reviewer):
@@ -222,4 +246,4 @@ def test_labels_past_the_ninth_have_keys_of_their_own(study, disputed, reviewer)
     page = page_client(reviewer).get(f"{PAGE}{disputed[0].pk}/?queue=disputed").text
     keys = re.findall(r'data-key="(.)"', page)
     assert len(keys) == len(set(keys))
-    assert 'value="extra 20" data-key=' in page and 'value="extra 24">' in page
+    assert len(re.findall(r'name="label" value="[^"]+" data-key="."', page)) == 30

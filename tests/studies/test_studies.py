@@ -1,5 +1,8 @@
 import pytest
+from click.testing import CliRunner
+from rest_framework.test import APIClient
 
+from labeling.accounts.commands import token
 from labeling.errors import Refusal
 from labeling.models import Study
 from labeling.studies.lifecycle import create_study, require_study
@@ -42,6 +45,14 @@ def test_a_name_that_works_as_an_address_is_kept_and_others_are_made_unique(db):
     assert [create_study(name, None).slug for name in names] == ["My_study", "my_study-2", "study", "ab"]
 
 
+def test_a_token_comes_with_the_studys_address_where_that_is_not_its_name(db):
+    create_study("My.Study", None)
+    printed = CliRunner().invoke(token, ["My.Study", "annotator1"])
+    address = printed.stderr.split()[-1]
+    client = APIClient(headers={"Authorization": f"Token {printed.stdout.strip()}"})
+    assert (address, client.get(address).json()["name"]) == ("/api/studies/mystudy/", "My.Study")
+
+
 def test_the_api_creates_and_changes_a_study_and_the_log_says_who(manager):
     api = api_client(manager)
     created = api.post("/api/studies/", {"name": "second", "labels": ["yes", "no"]})
@@ -56,6 +67,30 @@ def test_labels_are_found_by_any_spelling_and_by_former_names(study, manager):
     label = add_label(study, "Very good", manager)
     change_label(label, "great", "positive", 9, manager)
     assert {Scheme(study).find(name) for name in (" GREAT ", "very_good", "very-good")} == {label}
+
+
+@pytest.mark.parametrize(
+    ("name", "place", "order"),
+    [
+        ("other", 1, "other negative neutral positive mixed"),
+        ("negative", 3, "neutral positive negative mixed other"),
+        ("mixed", 99, "negative neutral positive other mixed"),
+    ],
+)
+def test_a_moved_label_lands_in_its_place_and_all_keep_their_colours(study, manager, name, place, order):
+    label, tones = study.labels.get(name=name), {label.name: label.tone for label in study.labels.all()}
+    form = {"name": name, "polarity": label.polarity, "place": place}
+    page_client(manager).post(f"/studies/demo/settings/labels/{label.pk}/", form)
+    assert [(label.name, label.tone) for label in study.labels.all()] == [(one, tones[one]) for one in order.split()]
+    assert add_label(study, "ironic", manager).tone not in tones.values()
+
+
+def test_the_api_reads_and_writes_a_labels_place_from_zero(study, manager):
+    api, address = api_client(manager), "/api/studies/demo/labels/"
+    api.patch(f"{address}{study.labels.get(name='other').pk}/", {"position": 0})
+    api.patch(f"{address}{study.labels.get(name='mixed').pk}/", {"name": "both"})
+    places = {label["name"]: label["position"] for label in api.get(address).json()["results"]}
+    assert places == {"other": 0, "negative": 1, "neutral": 2, "positive": 3, "both": 4}
 
 
 def test_signed_numbers_are_different_labels(db):
