@@ -11,6 +11,12 @@ export function labelFor(answer, question) {
   return question ? answer.targets[question.id] : answer.label;
 }
 
+// A card that loses a question is dealt again under a new id, perhaps while the old one is being answered.
+function overlap(card, other) {
+  if (card.tweet.id !== other.tweet.id) return false;
+  return (card.ask_tweet && other.ask_tweet) || card.targets.some(({ id }) => other.targets.some((target) => target.id === id));
+}
+
 export class Deck {
   hand = [];
   card = null;
@@ -35,15 +41,19 @@ export class Deck {
     return Boolean(this.card?.answer);
   }
 
+  get isChanged() {
+    return this.isRevisit && JSON.stringify(this.draft) !== JSON.stringify(this.card.answer);
+  }
+
   get firstOpenStep() {
     return this.questions.findIndex((question) => !labelFor(this.draft, question));
   }
 
   // The server's hand still holds the cards whose answers are on their way to it.
   deal(cards) {
-    const answered = new Set(this.history.map((card) => card.card));
     const reading = this.card && !this.isRevisit ? [this.card] : [];
-    this.hand = [...reading, ...cards.filter((card) => !answered.has(card.card) && card.card !== reading[0]?.card)];
+    const met = [...this.history, ...reading];
+    this.hand = [...reading, ...cards.filter((card) => !met.some((other) => overlap(card, other)))];
     if (!this.card) this.showNext();
   }
 

@@ -58,7 +58,7 @@ export class Outbox {
         this.onSaved(entry.card, receipt);
       } catch (error) {
         this.trouble = error.isFinal ? "" : error.message;
-        if (error.isFinal && isLatest()) this.#keep({ ...entry, refusal: error.message });
+        if (error.isFinal && isLatest()) this.#keep({ ...entry, refusal: error.message, isLocked: error.status === 409 });
         this.onChange();
         if (!error.isFinal) {
           this.#retry = setTimeout(() => this.flush(), RETRY_MS);

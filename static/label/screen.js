@@ -4,7 +4,7 @@ import { apiAt } from "./api.js";
 import { Deck } from "./deck.js";
 import { Outbox } from "./outbox.js";
 import { Picker } from "./picker.js";
-import { NOT_THIS_ENTITY, byId, drawCard, drawFeedback, drawSaving, piecesOn, tell } from "./view.js";
+import { NOT_THIS_ENTITY, byId, drawCard, drawSaving, piecesOn, tell, tellUncounted } from "./view.js";
 
 const AHEAD = 3;
 
@@ -22,7 +22,7 @@ export class Screen {
     this.outbox = new Outbox(setup.storage, {
       send: (body) => this.call("POST", `answers/?ahead=${AHEAD}`, body),
       onSaved: (card, receipt) => this.#saved(card, receipt),
-      onChange: () => drawSaving(this.outbox),
+      onChange: () => drawSaving(this.outbox, this.deck),
     });
     for (const { card } of this.outbox.entries) this.deck.remember(card);
     if (setup.revise) this.deck.show(this.deck.history.find((card) => card.card === setup.revise));
@@ -46,15 +46,17 @@ export class Screen {
     byId("loading").hidden = Boolean(this.deck.card) || isFinished;
     byId("done").textContent = this.done.toLocaleString("en");
     if (this.deck.card) drawCard(this.deck, this.picker);
-    drawSaving(this.outbox);
+    drawSaving(this.outbox, this.deck);
   }
 
   get #canAnswer() {
-    return this.deck.card && !this.deck.card.locked && !this.picker && !this.#adding;
+    return this.deck.card && !this.deck.card.locked && !this.deck.card.feedback && !this.picker && !this.#adding;
   }
 
   label(name) {
-    if (this.#canAnswer && this.deck.answer(name)) this.#submit(false);
+    if (!this.#canAnswer) return;
+    if (this.deck.answer(name)) this.#submit(false);
+    else if (this.deck.firstOpenStep < 0) this.#saveChanges();
   }
 
   notThisEntity() {
@@ -63,12 +65,11 @@ export class Screen {
 
   // On an earlier card, skipping leaves its answer alone.
   skip() {
-    if (this.deck.isRevisit) this.cancel();
+    if (this.deck.isRevisit && !this.deck.card.feedback) this.cancel();
     else if (this.#canAnswer) this.#submit(true);
   }
 
   back() {
-    if (this.deck.isRevisit && this.deck.step === 0) this.#saveChanges();
     this.picker = null;
     this.deck.back();
   }
@@ -77,12 +78,11 @@ export class Screen {
     this.deck.step = Number(index);
   }
 
-  // Esc: leave the picker, or go on from an earlier card with what was changed on it.
+  // Esc: leave the picker, or go on from a card that has its answer.
   cancel() {
     if (this.picker) {
       this.picker = null;
     } else if (this.deck.isRevisit) {
-      this.#saveChanges();
       this.#goOn();
     }
   }
@@ -95,7 +95,7 @@ export class Screen {
 
   keepNote() {
     this.deck.draft.note = byId("note-text").value.trim();
-    if (this.deck.isRevisit) this.#saveChanges();
+    this.#saveChanges();
   }
 
   open(id) {
@@ -130,6 +130,7 @@ export class Screen {
   answerAgain() {
     const { card } = this.outbox.refused[0];
     this.deck.show(this.deck.history.find((other) => other.card === card.card));
+    delete this.deck.card.feedback;
   }
 
   discard() {
@@ -140,17 +141,14 @@ export class Screen {
   #submit(skip) {
     const { card } = this.deck;
     this.#save(skip);
-    if (card.practice) {
-      drawFeedback([]);
-      this.open("feedback");
-    }
-    this.#goOn();
+    // A practice card stays on screen, for the feedback that comes with its receipt.
+    if (card.practice) card.feedback = [];
+    else this.#goOn();
   }
 
   #saveChanges() {
-    const { card, draft, firstOpenStep } = this.deck;
-    const changed = JSON.stringify(draft) !== JSON.stringify(card.answer);
-    if (changed && (firstOpenStep < 0 || draft.skip)) this.#save(firstOpenStep >= 0);
+    const { isChanged, draft, firstOpenStep } = this.deck;
+    if (isChanged && (firstOpenStep < 0 || draft.skip)) this.#save(firstOpenStep >= 0);
   }
 
   #save(skip) {
@@ -171,11 +169,9 @@ export class Screen {
   }
 
   #saved(card, receipt) {
-    if (receipt.surplus) tell("Your last answer came when that tweet no longer took votes. It is kept, but does not count.");
-    if (receipt.feedback) {
-      card.locked = true;
-      drawFeedback(receipt.feedback);
-    }
+    tellUncounted(card, receipt);
+    if (receipt.feedback || receipt.locked) card.locked = true;
+    card.feedback = receipt.feedback;
     this.#deal(receipt.next ? [receipt.next, ...receipt.ahead] : []);
     // A member who was paused gets no next card either, and learns why by asking for one.
     if (receipt.next) this.draw();

@@ -4,6 +4,8 @@ import { labelFor } from "./deck.js";
 import { asTyped, drawText, piecesOf } from "./text.js";
 
 export const NOT_THIS_ENTITY = "not-this-entity";
+const WHY_LOCKED = "it is an example in the guidelines, or you have seen others' answers or the model's.";
+const QUOTED_LENGTH = 30;
 export const byId = (id) => document.getElementById(id);
 
 const spoken = (label) => (label === NOT_THIS_ENTITY ? "not this entity" : label);
@@ -27,17 +29,21 @@ export function drawCard(deck, picker) {
     return within(piece, marked) ? "target" : "";
   });
   byId("card").dataset.card = card.card;
-  byId("asking").hidden = Boolean(picker);
+  byId("asking").hidden = Boolean(picker || card.feedback);
+  byId("go-on").hidden = !deck.isRevisit || byId("asking").hidden;
   byId("picking").hidden = !picker;
   byId("remark").textContent = remarkOn(deck);
   drawQuestion(deck);
   drawTrail(deck);
+  drawFeedback(card);
   announce(deck, picker);
 }
 
-function remarkOn({ card, isRevisit, draft }) {
-  if (card.locked) return "Locked, because you have seen others' answers or the model's. Esc goes on.";
-  const kind = isRevisit ? "Your earlier answer. Change it, or press Esc to go on." : card.practice ? "Practice" : "";
+function remarkOn({ card, isRevisit, isChanged, draft }) {
+  if (card.feedback) return "Practice";
+  if (card.locked) return `Locked: ${WHY_LOCKED}`;
+  if (isChanged) return "Not saved until every question has an answer.";
+  const kind = isRevisit ? "Your earlier answer. You can change it." : card.practice ? "Practice" : "";
   return [kind, draft.note && `Note: ${draft.note}`].filter(Boolean).join(" · ");
 }
 
@@ -75,14 +81,16 @@ function announce({ card }, picker) {
   announcedCard = card.card;
 }
 
-export function drawSaving({ waiting, refused, trouble }) {
+export function drawSaving({ waiting, refused, trouble }, deck) {
   const unsaved = trouble ? waiting.length + refused.length : refused.length;
   const saving = byId("saving");
-  saving.textContent = unsaved ? `${unsaved} not saved` : waiting.length ? "Saving…" : "Saved";
-  saving.className = unsaved ? "bad" : "";
+  const progress = deck.isChanged ? "Answer the rest to save" : waiting.length ? "Saving…" : "Saved";
+  saving.textContent = unsaved ? `${unsaved} not saved` : progress;
+  saving.className = unsaved || deck.isChanged ? "bad" : "";
   byId("trouble").hidden = !trouble;
   byId("trouble").textContent = trouble && `${trouble} Your answers are kept in this browser and will be sent again.`;
   byId("refused").hidden = !refused.length;
+  byId("answer-again").hidden = Boolean(refused[0]?.isLocked);
   byId("refusal").textContent = refused.length ? `An answer was not saved. ${refused[0].refusal}` : "";
 }
 
@@ -91,12 +99,29 @@ export function tell(text) {
   byId("told").hidden = !text;
 }
 
-export function drawFeedback(feedback) {
+// The screen has moved on by now, so the tweet is quoted.
+export function tellUncounted(card, { surplus, locked }) {
+  if (!surplus && !locked) return;
+  const points = [...asTyped(card.tweet.text)];
+  const quote = points.slice(0, QUOTED_LENGTH).join("") + (points.length > QUOTED_LENGTH ? "…" : "");
+  const on = (entities) => `Your answer on ${entities.map((entity) => entity ?? "the tweet").join(", ")}`;
+  const sentences = [
+    surplus && `${on(surplus)} came too late. It is kept, and counts only if another vote is wanted.`,
+    locked && `${on(locked)} was not taken: ${WHY_LOCKED}`,
+  ];
+  tell(`“${quote}”: ${sentences.filter(Boolean).join(" ")}`);
+}
+
+function drawFeedback({ feedback, locked }) {
+  const wasHidden = byId("feedback").hidden;
+  byId("feedback").hidden = !feedback;
+  if (!feedback) return;
+  if (wasHidden) byId("feedback").querySelector("button").focus();
   const lines = feedback.map(({ entity, yours, decided, reason }) => {
     const verdict = yours === decided ? `${spoken(decided)}, as you said.` : `${spoken(decided)}. You said ${spoken(yours) ?? "nothing"}.`;
     const line = element("li", "", { className: yours === decided ? "good" : "bad" });
     line.append(element("strong", `${entity ?? "The tweet"}: `), `${verdict} ${reason}`);
     return line;
   });
-  byId("feedback-lines").replaceChildren(...lines);
+  byId("feedback-lines").replaceChildren(...(locked ? lines : [element("li", "Waiting for the server…")]));
 }
