@@ -2,6 +2,7 @@ import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
+from tests.browser.visiting import visit
 from tests.installation import PASSWORD
 
 MOODS = ["positive", "negative", "neutral"]
@@ -20,7 +21,7 @@ def page(installation, browser, tmp_path):
     installation.run("import", "demo", tmp_path / "votes.csv")
     installation.python("from tests.builders import add_member; add_member(Study.objects.get(), 'manager', 'manager')")
     installation.serve(command="web")
-    page = browser.new_page(base_url=f"{installation.url}/studies/demo/")
+    page = visit(browser, base_url=f"{installation.url}/studies/demo/")
     page.goto("review/")
     page.get_by_label("name").fill("manager")
     page.get_by_label("Password").fill(PASSWORD)
@@ -32,6 +33,24 @@ def page(installation, browser, tmp_path):
 def press(page, key):
     with page.expect_navigation():
         page.keyboard.press(key)
+
+
+# Presses a key or clicks its control, so many milliseconds after the page began. Says whether that sent a form.
+SENDS = """([how, key, at]) => {
+  let sent = false;
+  document.addEventListener("submit", (event) => (event.preventDefault(), (sent = true)), { capture: true });
+  const options = { key, bubbles: true, cancelable: true };
+  const event = how === "click" ? new MouseEvent(how, options) : new KeyboardEvent(how, options);
+  document.querySelector(`[data-key="${key}"]`).dispatchEvent(Object.defineProperty(event, "timeStamp", { value: at }));
+  return sent;
+}"""
+
+
+def test_a_bouncing_key_or_click_does_not_decide_the_next_question(page):
+    press(page, "1")
+    assert not page.evaluate(SENDS, ["keydown", "1", 130])
+    assert not page.evaluate(SENDS, ["click", "1", 260])
+    assert page.evaluate(SENDS, ["click", "1", 10**9])
 
 
 def test_a_reviewer_works_by_keyboard_on_pages_that_are_accessible_and_fit_a_phone(page):

@@ -5,7 +5,7 @@ import zipfile
 
 from playwright.sync_api import expect
 
-from tests.browser.visiting import create_account, press, visit, wait_until_saved
+from tests.browser.visiting import create_account, press, upload, visit, wait_until_saved
 from tests.installation import wait_for
 
 KEYS = {"negative": "1", "neutral": "2", "positive": "3"}
@@ -59,12 +59,13 @@ def test_three_people_go_from_an_upload_to_the_gold_that_they_agreed_on(installa
 def set_up_study(page, folder):
     page.get_by_role("link", name="New study").click()
     page.get_by_label("Name").fill("Commute")
-    page.get_by_role("button", name="Create study").click()
+    with page.expect_navigation():
+        page.get_by_role("button", name="Create study").click()
     study = page.url
 
     (folder / "tweets.csv").write_text("id,text\n" + "".join(f"{IDS[text]},{text}\n" for text in TWEETS))
     page.get_by_role("link", name="Import tweets").click()
-    page.locator("input[type=file]").set_input_files(folder / "tweets.csv")
+    upload(page, folder / "tweets.csv")
     page.get_by_role("button", name="Import", exact=True).click()
     expect(page.get_by_role("link", name="Start labelling")).to_be_visible()
 
@@ -77,6 +78,7 @@ def set_up_study(page, folder):
     page.goto(study + "settings/")
     page.get_by_label("Random tweets at the start").fill("10")
     page.get_by_role("button", name="Save settings").click()
+    expect(page.get_by_text("Settings saved.")).to_be_visible()
     return study
 
 
