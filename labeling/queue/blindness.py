@@ -52,7 +52,7 @@ def locked_questions(member: Member, questions: Collection[Question]) -> set[int
 def still_asked() -> Q:
     """The question wants votes, or a manager has queued its tweet. Imported labels make it look finished even so."""
     open_slots = Slot.objects.filter(question=OuterRef("pk"), free_from__isnull=False)
-    return Q(Exists(open_slots)) | Exists(Lineup.objects.filter(tweet=OuterRef("tweet"), route=Route.PICKED))
+    return Q(Exists(open_slots)) | Q(Exists(Lineup.objects.filter(tweet=OuterRef("tweet"), route=Route.PICKED)))
 
 
 @prepared

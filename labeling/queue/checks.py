@@ -72,12 +72,9 @@ def _is_asked_about_tweets(member: Member) -> bool:
 
 def _spoilt_for(member: Member) -> Q:
     theirs = {"question": OuterRef("pk"), "member": member}
-    return (
-        Q(tweet__lte=member.unblinded_through)
-        | Exists(Vote.objects.filter(**theirs))
-        | Exists(Abstention.objects.filter(**theirs))
-        | Exists(Decision.objects.standing().filter(UNFIT_DECISION, question=OuterRef("pk")))
-    )
+    met = Exists(Vote.objects.filter(**theirs)) | Exists(Abstention.objects.filter(**theirs))
+    unfit = Exists(Decision.objects.standing().filter(UNFIT_DECISION, question=OuterRef("pk")))
+    return Q(tweet__lte=member.unblinded_through) | Q(met) | Q(unfit)
 
 
 def _awaits_votes() -> Q:

@@ -8,9 +8,10 @@ from labeling.errors import Refusal
 from labeling.gold.export.options import Format
 from labeling.intake.tasks import start_undo
 from labeling.models import Question, Slot, Study, Tweet
+from labeling.queue.settling import settle
 from labeling.queue.starting import start_next_tweet
-from labeling.studies.lifecycle import create_study
-from tests.builders import add_member, add_tweets, run_jobs
+from labeling.studies.lifecycle import change_study, create_study
+from tests.builders import add_member, add_tweets, add_votes, run_jobs
 from tests.gold.exports import export, import_into, rows
 
 NOTHING = {"tweets": 0, "targets": 0, "votes": 0, "decisions": 0, "skipped": 0}
@@ -85,6 +86,15 @@ def test_complete_questions_keep_their_gold_in_a_study_with_a_higher_overlap(wor
     add_tweets(create_study("copy", None, overlap=5), 1)
     copy = import_into("copy", export(worked, tmp_path / "out")).study
     assert len(rows(export(copy, tmp_path / "copy") / "tweets.jsonl")) == len(rows(tmp_path / "out/tweets.jsonl"))
+
+
+def test_votes_on_demand_that_had_stopped_keep_their_gold_in_a_study_without_them(study, annotators, tmp_path):
+    change_study(study, None, votes_on_demand=True)
+    question = add_votes(add_tweets(study, 1)[0], dict.fromkeys(annotators[:2], "mixed"), "uncertain")
+    Question.objects.update(on_demand=True)
+    settle(study, [question.pk])
+    add_tweets(create_study("copy", None), ["another"])
+    assert import_into("copy", export(study, tmp_path / "out")).questions.get().state == "agreed"
 
 
 @pytest.mark.parametrize("format", ["jsonl", "csv", "xlsx", "parquet"])
