@@ -18,7 +18,8 @@ from labeling.gold.missing import what_is_missing
 from labeling.jobs.kinds import Progress
 from labeling.models import Study
 
-BATCH = 2000
+# Few rows are still in the processor's cache when they are written. In Parquet each batch is a row group.
+BATCH, ROW_GROUP = 50, 2000
 
 
 class Export(NamedTuple):
@@ -47,7 +48,7 @@ def write_tables(rows: Iterable[tuple[str, Row]], summary: Row, options: Options
     """Returns how many rows each table got."""
     tables = tables_for(options, [label["name"] for label in summary["labels"]])
     batches: dict[str, list[Row]] = {name: [] for name in tables}
-    sizes = dict.fromkeys(tables, 0)
+    sizes, full = dict.fromkeys(tables, 0), ROW_GROUP if options.format == Format.PARQUET else BATCH
     with ExitStack() as stack:
         write = {name: stack.enter_context(_writer(table, summary, options, folder)) for name, table in tables.items()}
 
@@ -59,7 +60,7 @@ def write_tables(rows: Iterable[tuple[str, Row]], summary: Row, options: Options
         for name, row in rows:
             if name in batches:
                 batches[name].append(row)
-                if len(batches[name]) == BATCH:
+                if len(batches[name]) == full:
                     flush(name)
         for name in tables:
             flush(name)

@@ -9,7 +9,7 @@ from typing import Any
 from django.db import connection, transaction
 from django.db.models import QuerySet
 
-CHUNK = 2000
+CHUNK = 200
 
 
 @contextmanager
