@@ -138,14 +138,15 @@ def _vote_conditions(filters: Filters) -> Iterator[Q]:
     annotators = filters.get("annotator", [])
     for annotator in annotators:
         yield Q(Exists(_votes(member=annotator)))
-    if "voted" in filters:
+    if "voted" in filters and filters.keys().isdisjoint({"annotator", "version", "since", "until", "disagree"}):
         yield Q(Exists(_votes()))
     if "version" in filters:
         yield Q(Exists(_votes(guidelines_version=filters["version"])))
-    if "since" in filters:
-        yield Q(Exists(_votes(pk__gte=filters["since"])))
+    ends = {"since": "pk__gte", "until": "pk__lte"}
+    if period := {lookup: filters[end] for end, lookup in ends.items() if end in filters}:
+        yield Q(Exists(_votes(**period)))
     if "until" in filters:
-        yield Q(Exists(_votes()), ~Exists(_votes(pk__gt=filters["until"])))
+        yield ~Q(Exists(_votes(pk__gt=filters["until"])))
     if "disagree" in filters:
         whose = {"member__in": annotators} if len(annotators) == 2 else {}
         others = Vote.objects.counted().filter(question=OuterRef("question"), label__gt=OuterRef("label"), **whose)
