@@ -8,7 +8,7 @@ from collections.abc import Callable
 from datetime import datetime, timedelta
 
 from django.conf import settings
-from django.db.models import Max, Q
+from django.db.models import Max, Min, Q
 from django.utils import timezone
 
 from labeling.jobs.kinds import KINDS, Queue
@@ -25,9 +25,13 @@ WATCHED = timedelta(minutes=1)
 def send_due_jobs(send: Callable[[int, Queue], None]) -> None:
     now = timezone.now()
     unheard_of = Q(sent_at=None) | Q(sent_at__lt=now - timedelta(seconds=settings.JOB_STALE_SECONDS))
-    due = Job.objects.filter(unheard_of, state=Job.State.QUEUED, run_after__lte=now, kind__in=KINDS)
+    ready = Job.objects.filter(state=Job.State.QUEUED, run_after__lte=now, kind__in=KINDS)
+    # Sent together, a later job could win the lock: votes would be imported before their tweets.
+    first_in_line = Q(lock="") | Q(pk__in=ready.values("lock").annotate(first=Min("id")).values("first"))
+    due = ready.filter(unheard_of)
     held_locks = Job.objects.filter(state=Job.State.RUNNING).exclude(lock="").values("lock")
-    for job_id, kind in list(due.exclude(lock__in=held_locks).order_by("id").values_list("id", "kind")):
+    sendable = due.filter(first_in_line).exclude(lock__in=held_locks)
+    for job_id, kind in list(sendable.order_by("id").values_list("id", "kind")):
         if due.filter(pk=job_id).update(sent_at=now):
             send(job_id, KINDS[kind].queue)
 

@@ -47,11 +47,13 @@ class JobKind:
         return Job(study=study, kind=self.name, title=self.title, params=params, created_by=by, lock=lock)
 
     def enqueue(self, study: Study, by: Member | None = None, *, delay: float = 0, **params: Any) -> Job:
-        """Leave the job for a worker. An identical one that is still waiting serves instead."""
+        """Leave the job for a worker. An identical one that is still waiting serves, if order allows."""
         job = self.draft(study, by, params)
         job.run_after = timezone.now() + timedelta(seconds=delay)
-        waiting = study.jobs.filter(kind=self.name, state=Job.State.QUEUED, params=params).first()
-        if waiting is None:
+        queued = study.jobs.filter(state=Job.State.QUEUED)
+        waiting = queued.filter(kind=self.name, params=params).last()
+        # Of "exclude, include, exclude", the first cannot stand for the last.
+        if waiting is None or (by and job.lock and queued.filter(lock=job.lock, pk__gt=waiting.pk).exists()):
             job.save()
             return job
         study.jobs.filter(pk=waiting.pk, run_after__gt=job.run_after).update(run_after=job.run_after)

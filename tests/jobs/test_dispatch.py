@@ -57,6 +57,14 @@ def test_a_job_is_not_sent_while_its_lock_is_held(study, kind):
     assert messages() == [(waiting.pk, Queue.GENERAL)]
 
 
+def test_jobs_that_share_a_lock_are_sent_one_by_one_in_their_order(study, kind):
+    working, unlocked = kind(), kind(name="unlocked", lock="")
+    first, second, *others = (one.enqueue(study, part=part).pk for one in (working, unlocked) for part in (1, 2))
+    assert ([job for job, _ in messages()], messages()) == ([first, *others], [])
+    run_queued(first)
+    assert messages() == [(second, Queue.GENERAL)]
+
+
 def test_a_kind_from_another_release_does_not_hold_up_the_rest(study, kind):
     Job.objects.create(study=study, kind="unknown")
     job = kind().enqueue(study)
