@@ -15,8 +15,12 @@ from labeling.queue.settling import CHUNK, settle
 from labeling.queue.starting import catch_up
 from labeling.studies.scheme import MIN_LABELS
 
+ERASED = "Ids of erased tweets"
+
 
 def check_undoable(source: Import) -> None:
+    if source.name == ERASED:
+        raise Conflict("The ids of erased tweets stay, so that no import brings their text back.")
     for model, kind in ((Vote, "votes"), (Decision, "decisions")):
         later = model._default_manager.filter(study=source.study, question__tweet__source=source).exclude(source=source)
         if later.filter(source=None).exists():
@@ -33,6 +37,15 @@ def hide(source: Import) -> None:
         Slot.objects.filter(study=source.study, question__tweet__source=source).delete()
         Card.objects.filter(member__study=source.study, tweet__source=source).delete()
         Lineup.objects.filter(study=source.study, tweet__source=source).delete()
+        _keep_erased_ids(source)
+
+
+def _keep_erased_ids(source: Import) -> None:
+    """In an import of their own, since the row is all that keeps the text from being imported again."""
+    erased = source.tweets.filter(erased=True)
+    if erased.exists():
+        keeper, _ = source.study.imports.get_or_create(name=ERASED, state=Import.State.DONE)
+        erased.update(source=keeper, drawn=False)
 
 
 def remove_rows(source: Import, progress: Progress) -> None:
@@ -79,7 +92,9 @@ def _delete(source: Import, rows: QuerySet[Any], progress: Progress) -> None:
 def _remove_names(source: Import) -> None:
     """Those that nothing else has come to use."""
     with source.study.locked():
-        Entity.objects.filter(pk__in=among(source.made.get("entities", [])), targets=None).delete()
+        entities = Entity.objects.filter(pk__in=among(source.made.get("entities", [])), targets=None)
+        # Only a restore brings entities that are searched for. Otherwise a manager has listed them since.
+        (entities if source.report.get("restored", True) else entities.filter(matched=False)).delete()
         Member.objects.filter(pk__in=among(source.made.get("members", [])), votes=None, decisions=None).delete()
         labels = source.made.get("labels", [])
         # A restored export's labels may have replaced the study's own.

@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from labeling.entities.drawing import clear_draw
+from labeling.entities.tasks import match
 from labeling.errors import Conflict, Refusal
 from labeling.intake import finishing, removal, uploads
 from labeling.intake.loading import load
@@ -76,6 +77,8 @@ def undo_import(job: Job, progress: Progress) -> None:
     removal.remove_rows(source, progress)
     if job.study.draw and not job.study.tweets.filter(drawn=True).exists():
         clear_draw(job.study, job.created_by)
+    # Its targets on tweets that stay may have stood where the entity list finds one.
+    match.enqueue(job.study, job.created_by)
     Event.record(job.study, job.created_by, "imports", f"Undid the import of {source.name}.")
     source.delete()
 

@@ -1,5 +1,7 @@
 import pytest
 
+from labeling.browse.actions import act_on_tweets
+from labeling.entities.catalogue import Entry, add_entities
 from labeling.entities.drawing import make_draw
 from labeling.entities.recipe import Recipe
 from labeling.errors import Conflict, Refusal
@@ -113,3 +115,23 @@ def test_undoing_a_restore_leaves_the_study_with_labels(study, manager, tmp_path
     add_tweets(original, 1)
     undo(import_into(study.slug, export(original, tmp_path / "out")), manager)
     assert [label.name for label in study.labels.all()] == ["yes", "no"]
+
+
+def test_an_erased_text_stays_erased_when_its_import_is_undone_and_repeated(study, load, manager):
+    source = load(VOTES, labels=["angry"])
+    act_on_tweets(manager, "erase", [study.tweets.get(external_id="1").pk])
+    undo(source, manager)
+    assert not (Vote.objects.exists() or Question.objects.exists())
+    with pytest.raises(Conflict, match="brings their text back"):
+        start_undo(study.imports.get(), manager)
+    load(TWEETS)
+    assert dict(study.tweets.values_list("external_id", "text")) == {"1": "", "2": "Rain"}
+    assert [card["tweet"]["id"] for card in Labeller(manager).work()] == ["2"]
+
+
+def test_an_entity_that_was_listed_since_keeps_its_names_and_targets(study, load, manager):
+    load(TWEETS)
+    source = load(VOTES, labels=["angry"])
+    add_entities(study, [Entry("Acme", "Company", ["Acme Inc"])], manager)
+    undo(source, manager)
+    assert list(Question.objects.values_list("entity__aliases", "spans")) == [(["Acme Inc"], [[7, 11]])]
