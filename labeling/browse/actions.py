@@ -6,14 +6,16 @@ from functools import partial
 from django.template.defaultfilters import pluralize
 
 from labeling.browse.tasks import catch_up_later
-from labeling.errors import Refusal
+from labeling.errors import Conflict, Refusal
 from labeling.gold.releases.erasure import note_erasure
-from labeling.models import Event, Lineup, Member, Question, Route, Study, Tweet
+from labeling.gold.tasks import export_job, release_job
+from labeling.models import Event, Job, Lineup, Member, Question, Route, Study, Tweet
 from labeling.queue.lineup import MAX_PICKS, pick
 from labeling.queue.settling import settle, settle_all
 from labeling.queue.starting import ask
 from labeling.review.flags import send_to_review
 from labeling.training.export import forget
+from labeling.training.tasks import export_predictions
 
 State = Question.State
 
@@ -86,6 +88,9 @@ def _review(study: Study, ids: list[int]) -> str:
 
 def _erase(study: Study, ids: list[int]) -> str:
     """The row and its id stay, so that the votes do and a re-import does not bring the text back."""
+    copying = [kind.name for kind in (export_job, release_job, export_predictions)]
+    if study.jobs.filter(kind__in=copying, state=Job.State.RUNNING).exists():
+        raise Conflict("An export or a release is being written, and would keep the text. Erase it when that is done.")
     _set_excluded(study, ids, True)
     tweets = Tweet.objects.filter(pk__in=ids, erased=False)
     with study.locked():

@@ -43,7 +43,8 @@ def _condition(field: str, term: str) -> Q:
     if field == "id:":
         return Q(external_id=term)
     if field == "from:":
-        return Q(author__iexact=term.removeprefix("@"))
+        names = sorted(_spellings(term.removeprefix("@")))
+        return reduce(operator.or_, (Q(author__iexact=sign + name) for name in names for sign in ("", "@")))
     return reduce(operator.or_, map(_text_holds, sorted(_spellings(term))))
 
 

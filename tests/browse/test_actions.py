@@ -1,3 +1,4 @@
+import pytest
 from click.testing import CliRunner
 from django.apps import apps
 
@@ -75,3 +76,12 @@ def test_an_erased_text_is_in_no_table_and_a_re_import_does_not_bring_it_back(st
     stored = repr([list(model.objects.values()) for model in apps.get_app_config("labeling").get_models()]).lower()
     assert "secret" not in stored and "paris" in stored
     assert (Vote.objects.count(), study.tweets.get(external_id="1").excluded) == (2, True)
+
+
+@pytest.mark.parametrize("kind", ["export", "release", "export-predictions"])
+def test_erasing_waits_for_a_job_that_would_store_the_text_afterwards(study, manager, tweets, kind):
+    study.jobs.create(kind=kind, state="running")
+    assert act(manager, "erase", tweets["open"]).status_code == 409
+    assert not study.tweets.filter(excluded=True).exists()
+    study.jobs.update(state="done")
+    assert act(manager, "erase", tweets["open"]).status_code == 200

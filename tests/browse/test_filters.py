@@ -111,3 +111,10 @@ def test_an_entitys_alpha_is_that_of_its_own_targets(study, manager, annotators)
     pages = {one.name: page_client(manager).get(f"/studies/demo/entities/{one.pk}/") for one in study.entities.all()}
     assert pages["tweet"].context["figures"]["agreement"]["alpha"] == 1
     assert pages["number"].context["figures"]["agreement"]["alpha"] == pytest.approx(1 - 23 / 12)
+
+
+@pytest.mark.parametrize("author", ["Élodie", "@Élodie"])
+def test_an_author_is_found_and_shown_however_the_file_wrote_the_handle(study, manager, tweets, author):
+    study.tweets.filter(pk=tweets["open"].pk).update(author=author)
+    assert [found(manager, f"q=from:{name}") for name in ("élodie", "@ÉLODIE", "lodie")] == ["open", "open", ""]
+    assert "<bdi>@Élodie</bdi>" in page_client(manager).get("/studies/demo/tweets/").text
