@@ -19,9 +19,15 @@ class NewEntityForm(forms.Form):
         return Entry(given["name"], given["concept"], split_names(given["aliases"]))
 
 
+class LinesField(forms.CharField):
+    def to_python(self, value: str | None) -> str:
+        # Browsers send CRLF, which would make an untouched field count as changed.
+        return (super().to_python(value) or "").replace("\r\n", "\n")
+
+
 class EntityForm(NewEntityForm):
-    aliases = forms.CharField(required=False, widget=forms.Textarea({"rows": 4}), help_text="One a line.")
-    case_sensitive = forms.CharField(
+    aliases = LinesField(required=False, widget=forms.Textarea({"rows": 4}), help_text="One a line.")
+    case_sensitive = LinesField(
         label="Case-sensitive names",
         required=False,
         widget=forms.Textarea({"rows": 2}),

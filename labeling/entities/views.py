@@ -1,6 +1,7 @@
+from collections.abc import Iterable
+
 from django.contrib import messages
 from django.core.paginator import Paginator
-from django.db.models import Q
 from django.db.models.functions import Lower
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
@@ -10,6 +11,7 @@ from labeling.entities.catalogue import Entry, add_entities, describe, edit_enti
 from labeling.entities.changes import ACTIONS, request_change
 from labeling.entities.forms import EntityForm, NewEntityForm, RecipeForm
 from labeling.entities.lists import read_upload
+from labeling.entities.spelling import fold
 from labeling.entities.targets import count_targets
 from labeling.errors import Refusal
 from labeling.jobs.kinds import JobKind
@@ -41,9 +43,8 @@ def entity_list(request: HttpRequest, member: Member) -> HttpResponse:
         with showing_refusals(form):
             return _add(request, member, [form.entry()])
     entities = Entity.objects.listed(study).order_by(Lower("name"), "pk")
-    if query := request.GET.get("q", "").strip():
-        entities = entities.filter(Q(name__icontains=query) | Q(concept__iexact=query) | Q(aliases__icontains=query))
-    page = Paginator(entities, PAGE_SIZE).get_page(request.GET.get("page"))
+    query = request.GET.get("q", "").strip()
+    page = Paginator(_fitting(entities, query) if query else entities, PAGE_SIZE).get_page(request.GET.get("page"))
     counts = count_targets(study, list(page))
     context = {
         "form": form,
@@ -54,6 +55,12 @@ def entity_list(request: HttpRequest, member: Member) -> HttpResponse:
         "job": latest_job(study, tasks.match, tasks.change),
     }
     return render(request, "entities/list.html", context)
+
+
+def _fitting(entities: Iterable[Entity], query: str) -> list[Entity]:
+    """Not in SQL: SQLite knows the case of ASCII letters only, and stores the aliases' other letters as escapes."""
+    wanted = fold(query)
+    return [one for one in entities if wanted == fold(one.concept) or any(wanted in fold(name) for name in one.names)]
 
 
 @for_members(Role.MANAGER, POST)

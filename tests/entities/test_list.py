@@ -195,3 +195,24 @@ def test_the_command_takes_the_options_that_its_messages_name(study, write):
     options = ["--encoding", "cp1252", "--no-header"]
     CliRunner().invoke(entities, ["demo", str(path), *options], catch_exceptions=False)
     assert list(Entity.objects.values_list("name", "concept", "aliases")) == [("Café Acme", "Company", ["acme"])]
+
+
+def test_the_last_of_several_waiting_changes_holds(study, manager, listed):
+    (obama,) = listed("Obama")
+    for action in ("exclude", "include", "exclude"):
+        api_client(manager).post(f"{API}changes/", {"action": action, "ids": [obama.pk]})
+    run_jobs()
+    assert study.entities.get().excluded
+
+
+def test_aliases_can_change_while_a_browser_sends_the_case_sensitive_names_back(study, manager, listed):
+    (entity,) = listed(Entry("US", aliases=["USA"]))
+    given = {"name": "US", "aliases": "EUA\r\nAmerica", "case_sensitive": "US\r\nUSA"}
+    page_client(manager).post(f"/studies/demo/entities/{entity.pk}/edit/", given)
+    assert study.entities.values_list("aliases", "case_sensitive").get() == (["EUA", "America"], ["US", "EUA"])
+
+
+@pytest.mark.parametrize("query", ["spai", "ESPAÑA", "スペイン", "país"])
+def test_the_list_is_searched_by_name_alias_and_concept_in_any_script(manager, listed, query):
+    spain, _ = listed(Entry("Spain", "PAÍS", ["España", "スペイン"]), "Obama")
+    assert list(page_client(manager).get("/studies/demo/entities/", {"q": query}).context["page"]) == [spain]
