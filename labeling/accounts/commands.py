@@ -4,6 +4,7 @@ from django.contrib.auth.models import User
 from django.core.exceptions import ValidationError
 
 from labeling.accounts.links import invitation_path, reset_path
+from labeling.accounts.lookup import account_named
 from labeling.accounts.tokens import issue_token
 from labeling.errors import Refusal
 from labeling.models import Role
@@ -21,7 +22,7 @@ url_option = click.option("--url", default=settings.PUBLIC_URL or "http://127.0.
 def token(study: str, user: str, role: str) -> None:
     """Add USER to STUDY if needed, and print an API token."""
     member_of = require_study(study)
-    account = User.objects.filter(username__iexact=user).first() or _new_account(user)
+    account = account_named(user) or _new_account(user)
     join(member_of, account, role, None)
     click.echo(issue_token(account, "command line")[1])
     if member_of.slug != study:
@@ -42,7 +43,7 @@ def invite(study: str, role: str, url: str) -> None:
 @url_option
 def reset_link(user: str, url: str) -> None:
     """Print a link with which USER sets a new password."""
-    account = User.objects.filter(username__iexact=user).first()
+    account = account_named(user)
     if account is None:
         raise Refusal(f'There is no account "{user}".')
     click.echo(url.rstrip("/") + reset_path(account, None))

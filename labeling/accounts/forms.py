@@ -2,8 +2,8 @@ from typing import Any
 
 from django import forms
 from django.contrib.auth.forms import AuthenticationForm, UserCreationForm
-from django.contrib.auth.models import User
 
+from labeling.accounts.lookup import account_named
 from labeling.accounts.throttle import count_attempt
 from labeling.models import Member, Role
 
@@ -12,9 +12,9 @@ class SignInForm(AuthenticationForm):
     error_messages = {**AuthenticationForm.error_messages, "invalid_login": "That name and password do not match."}
 
     def clean_username(self) -> str:
-        """Names differ by more than their case, so a phone's capital letter does no harm."""
         typed = self.cleaned_data["username"]
-        return User.objects.filter(username__iexact=typed).values_list("username", flat=True).first() or typed
+        account = account_named(typed)
+        return account.username if account else typed
 
     def clean(self) -> dict[str, Any]:
         assert self.request is not None

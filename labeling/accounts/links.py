@@ -94,7 +94,7 @@ def _make_owner(user: User) -> None:
     user.is_superuser = True
     user.save()
     for study in Study.objects.all():
-        join(study, user, Role.MANAGER, None)
+        join(study, user, Role.MANAGER, None, by_themselves=True)
 
 
 def _issue(purpose: Link.Purpose, **fields: Any) -> str:

@@ -8,7 +8,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 from labeling.accounts.forms import NewAccountForm, SignInForm, TokenForm
 from labeling.accounts.links import redeem, usable_link
 from labeling.accounts.tokens import issue_token
-from labeling.models import Link
+from labeling.models import Link, Member, Role
 from labeling.web.access import FORM, POST, for_anyone, for_users
 from labeling.web.forms import cleaned
 
@@ -21,6 +21,12 @@ def open_link(request: HttpRequest, secret: str) -> HttpResponse:
     """Opening a link only shows a form, so a chat app's preview does not spend it."""
     link = usable_link(secret)
     if link.purpose == Link.Purpose.INVITATION and isinstance(request.user, User):
+        member = Member.objects.present().filter(study=link.study, user=request.user).first()
+        if member and member.may_act_as(Role(link.role)):
+            messages.info(
+                request, f"You are already in this study as {member}, so the link still works for someone else."
+            )
+            return _after(link)
         if request.method != "POST":
             return render(request, "accounts/link.html", {"link": link})
         redeem(link, request.user)

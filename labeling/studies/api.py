@@ -79,7 +79,8 @@ class Labels(
 
     def perform_create(self, serializer: Any) -> None:
         given = serializer.validated_data
-        serializer.instance = add_label(self.study, given["name"], self.member, given.get("polarity"))
+        label = serializer.instance = add_label(self.study, given["name"], self.member, given.get("polarity"))
+        change_label(label, label.name, label.polarity, given.get("position"), self.member)
 
     def perform_update(self, serializer: Any) -> None:
         label = serializer.instance

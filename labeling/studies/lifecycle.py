@@ -43,7 +43,7 @@ def create_study(
         )
         study.guidelines.create(version=1, text=guidelines or default_guidelines(), author=by.username if by else "")
         if manager := by or User.objects.filter(is_superuser=True).first():
-            join(study, manager, Role.MANAGER, None)
+            join(study, manager, Role.MANAGER, None, by_themselves=by is not None)
     return study
 
 

@@ -8,7 +8,7 @@ from labeling.queue.dealing import give_back_cards
 from labeling.queue.tasks import refresh_queue
 
 
-def join(study: Study, user: User, role: str, by: Member | None) -> Member:
+def join(study: Study, user: User, role: str, by: Member | None, *, by_themselves: bool = False) -> Member:
     """Add the user, or bring them back. A present member's role is only ever raised."""
     with study.locked():
         member, created = study.members.get_or_create(user=user, defaults={"name": user.username, "role": role})
@@ -19,7 +19,7 @@ def join(study: Study, user: User, role: str, by: Member | None) -> Member:
         elif not created:
             return member
         member.save(update_fields=["state", "role"])
-        Event.record(study, by, "members", f"{member.name} joined as {role}.")
+        Event.record(study, member if by_themselves else by, "members", f"{member.name} joined as {role}.")
     refresh_queue(study, unfinished_only=True)
     return member
 
@@ -44,6 +44,8 @@ def change_member(
             give_back_cards(member)
         if member.state == Member.State.REMOVED or not member.is_manager:
             member.links.update(spent=True)
+        if member.state == Member.State.REMOVED:
+            study.links.filter(user=member.user).update(spent=True)
         Event.record(study, by, "members", f"{member}: {', '.join(_describe(*change) for change in changes.items())}.")
     if changes.keys() != {"role"}:
         refresh_queue(study, unfinished_only="set_aside" not in changes)

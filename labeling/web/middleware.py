@@ -3,9 +3,11 @@ from collections.abc import Callable
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
+from django.urls import is_valid_path
 from django.utils.http import url_has_allowed_host_and_scheme
 
 from labeling.errors import Conflict, Refusal, as_refusal
+from labeling.web.access import GET
 from labeling.web.error_pages import error_response
 
 CONTENT_SECURITY_POLICY = (
@@ -24,6 +26,9 @@ class Safeguards:
         # PostgreSQL raises on a NUL in any text that it is given.
         if "%00" in request.get_full_path():
             response = error_response(request, 400, Refusal.code, "The address holds a NUL character.")
+        elif request.method not in GET and _lacks_its_slash(request.path):
+            # Clients follow Django's redirect with a GET, which succeeds and writes nothing.
+            response = error_response(request, 400, Refusal.code, "The address needs a slash at its end.")
         else:
             response = self.get_response(request)
         response.setdefault("Content-Security-Policy", CONTENT_SECURITY_POLICY)
@@ -41,3 +46,7 @@ class Safeguards:
             messages.error(request, str(refusal))
             return redirect(form_page)
         return error_response(request, refusal.status, refusal.code, str(refusal))
+
+
+def _lacks_its_slash(path: str) -> bool:
+    return not path.endswith("/") and path.startswith("/api/") and bool(is_valid_path(f"{path}/"))

@@ -122,3 +122,21 @@ def test_a_token_is_stored_hashed_and_can_be_revoked_by_its_owner_alone(manager,
     assert script.delete(f"/api/tokens/{token.pk}/").status_code == 204
     response = script.get("/api/studies/")
     assert (response.status_code, response.json()["error"]["code"]) == (401, "authentication_failed")
+
+
+def test_a_manager_who_tries_an_invitation_does_not_spend_it(study, manager):
+    path = invitation_path(study, "annotator", manager)
+    assert "already in this study" in page_client(manager).post(path, follow=True).text
+    assert sign_up(path, "newcomer").status_code == 302
+
+
+def test_a_removed_member_loses_their_reset_link_and_can_be_invited_back(study, manager, annotators):
+    reset = reset_path(annotators[0].user, manager)
+    change_member(annotators[0], manager, state="removed")
+    assert Client().get(reset).status_code == 410
+    assert page_client(annotators[0]).post(invitation_path(study, "annotator", manager), follow=True).status_code == 200
+
+
+def test_signing_in_ignores_case_beyond_ascii(study):
+    add_member(study, "évaluateur")
+    assert sign_in("Évaluateur").status_code == 302

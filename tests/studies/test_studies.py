@@ -127,3 +127,20 @@ def test_the_last_manager_cannot_step_down(manager, change):
 def test_a_tweet_is_shown_as_typed_with_its_mention_marked():
     shown = tweet_text("<b>😀 &amp; iPhone &amp;lt; ?a=1&copy=2", [[11, 17]])
     assert "&lt;b&gt;😀 &amp; <mark>iPhone</mark> &amp;lt; ?a=1&amp;copy=2" in shown
+
+
+def test_the_log_says_who_created_a_study(manager):
+    assert create_study("second", manager.user).events.get().actor == "manager"
+    assert manager.study.events.get().actor == "command line"
+
+
+def test_the_api_adds_a_label_in_the_place_that_is_given(study, manager):
+    assert (
+        api_client(manager).post("/api/studies/demo/labels/", {"name": "angry", "position": 1}).json()["position"] == 1
+    )
+    assert [label.name for label in study.labels.all()[:3]] == ["negative", "angry", "neutral"]
+
+
+def test_a_write_without_the_last_slash_is_refused_since_a_redirect_would_turn_it_into_a_read(manager):
+    response = api_client(manager).post("/api/studies/demo/guidelines", {"text": "New"})
+    assert (response.status_code, "slash" in response.json()["error"]["message"]) == (400, True)
