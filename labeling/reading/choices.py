@@ -8,6 +8,9 @@ from labeling.errors import Refusal
 
 # Given for a column, says that the file has none, whatever its header suggests.
 NO_COLUMN = "-"
+# Given as the annotator, says that each file holds the votes of the one that it is named after.
+FILE_NAME = "file name"
+LABEL_ROLES = ("label", "gold", "tweet_label")
 
 
 @dataclass(frozen=True)
@@ -17,6 +20,9 @@ class Choices:
     text: str = ""
     id: str = ""
     label: list[str] = field(default_factory=list)
+    # Label columns that hold finished labels beside votes, and those that label the tweet beside its targets.
+    gold: list[str] = field(default_factory=list)
+    tweet_label: list[str] = field(default_factory=list)
     annotator: str = ""
     target: str = ""
     map: dict[str, str] = field(default_factory=dict)
@@ -29,10 +35,11 @@ class Choices:
     no_header: bool = False
 
     @classmethod
-    def from_options(cls, *, labels: str = "", map: str = "", label: Iterable[str] = (), **others: Any) -> "Choices":
+    def from_options(cls, *, labels: str = "", map: str = "", **others: Any) -> "Choices":
         """From the options that the command and the API share."""
         names = [name.strip() for name in labels.split(",") if name.strip()]
-        return cls(labels=names, map=parse_map(map), label=list(label), **others)
+        others |= {role: list(others.get(role, ())) for role in LABEL_ROLES}
+        return cls(labels=names, map=parse_map(map), **others)
 
     @classmethod
     def from_command(cls, *, map: Iterable[str] = (), **others: Any) -> "Choices":
@@ -41,7 +48,7 @@ class Choices:
 
     @property
     def named_columns(self) -> list[str]:
-        given = [self.text, self.id, *self.label, self.annotator, self.target]
+        given = [self.text, self.id, *self.label, *self.gold, *self.tweet_label, self.annotator, self.target]
         return [name for name in given if name not in ("", NO_COLUMN)]
 
 

@@ -21,11 +21,9 @@ def table_of(
     rows: Iterator[Line], format: str, names: Collection[str], choices: Choices, share_read: Callable[[], float]
 ) -> Table:
     """`rows` holds no empty row. `names` are the plain column names to look for."""
-    top = list(islice(rows, TOP_ROWS))
+    top = _top(rows)
     if not top:
         raise Refusal("It is empty.")
-    if max(len(cells) for _, cells in top) > limits.COLUMNS:
-        raise Refusal(f"It has more than the limit of {limits.COLUMNS:,} columns.")
     place, has_header, layout = _beginning(top, names, choices, is_tabbed=format == "TSV")
     header = top[place][1] if has_header else []
     columns = layout.columns or _distinct(header)
@@ -34,6 +32,18 @@ def table_of(
     table = Table(layout.name or format, columns, records, share_read, codes=layout.codes | legend)
     table.has_header, table.title_rows = has_header, place
     return table
+
+
+def _top(rows: Iterator[Line]) -> list[Line]:
+    """The first rows, or as many as can be held at once."""
+    top, size = [], 0
+    for line, cells in islice(rows, TOP_ROWS):
+        limits.check_columns(cells)
+        top.append((line, cells))
+        size += sum(map(len, cells))
+        if size > limits.RECORD_CHARACTERS:
+            break
+    return top
 
 
 def _beginning(top: list[Line], names: Collection[str], choices: Choices, is_tabbed: bool) -> tuple[int, bool, Layout]:

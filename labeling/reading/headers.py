@@ -27,7 +27,7 @@ def find_header(top: list[Line], names: Collection[str]) -> tuple[int, int]:
     best, best_count, best_width = 0, 0, 0
     above: list[tuple[int, str]] = []
     for place, (_, cells) in enumerate(top):
-        known = {plain(cell) for cell in cells if len(cell) < 60}.intersection(names)
+        known = {plain(cell) for cell in set(cells) if len(cell) < 60}.intersection(names)
         filled = sum(bool(cell.strip()) for cell in cells)
         # A data frame's index has no name.
         width = filled + (filled > 1 and not cells[0].strip())

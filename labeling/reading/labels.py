@@ -73,6 +73,11 @@ class LabelReader:
             return NOT_THIS_ENTITY
         return "" if key in _NO_LABEL else self._by_meaning.get(_MEANING.get(key, ""))
 
+    def needs_map(self, value: str) -> bool:
+        """Whether only the map makes it a label."""
+        key = fold(value)
+        return key in self._mapping and key not in self._by_spelling and key not in _MEANING
+
     def read(self, value: str, line: int) -> str:
         if value not in self._known:
             label = self.find(value)

@@ -1,5 +1,9 @@
 """How much a file may hold. docs/import.md states the same figures."""
 
+from collections.abc import Sized
+
+from labeling.errors import Refusal
+
 MB = 1024**2
 
 FILE_BYTES = 4096 * MB
@@ -18,3 +22,8 @@ COLUMNS = 2000
 NESTING = 64
 TEXT_CHARACTERS = 25_000
 NAME_CHARACTERS = 150
+
+
+def check_columns(columns: Sized) -> None:
+    if len(columns) > COLUMNS:
+        raise Refusal(f"It has more than the limit of {COLUMNS:,} columns.")

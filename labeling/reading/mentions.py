@@ -35,7 +35,7 @@ def find(entity: str, text: str) -> list[Span]:
 def from_offsets(entity: str, text: str, start: str, end: str) -> list[Span]:
     """Offsets in code points. Those counted another way are converted when that makes them slice out the name."""
     first, last = _whole_number(start), _whole_number(end)
-    if 0 <= first < last <= len(text) and text[first:last].casefold() == entity.casefold():
+    if 0 <= first < last <= len(text) and _marks(entity, text[first:last]):
         return [(first, last)]
     converted = [_from_unescaped(text, first, last)] if "&" in text else []
     if not text.isascii():
@@ -52,6 +52,12 @@ def from_offsets(entity: str, text: str, start: str, end: str) -> list[Span]:
     raise BadOffsets(f"Its offsets mark {quoted(text[first:last])}, not {quoted(entity)}.")
 
 
+def _marks(entity: str, mention: str) -> bool:
+    """A tag or a plural is one longer than the name, and yet its offsets are not off by one."""
+    name = entity.casefold()
+    return mention.casefold() == name or bool(re.fullmatch(rf"[#@$]?{_pattern(entity)}s?", mention, re.IGNORECASE))
+
+
 def _pattern(entity: str) -> str:
     words = entity.replace("&amp;", "&").replace("_", " ").split() or [entity]
     return r"[\s_]*".join("".join(_ESCAPED.get(sign) or re.escape(sign) for sign in word) for word in words)
@@ -63,9 +69,9 @@ def _could_be_a_name(text: str, start: int, end: int) -> bool:
 
 
 def _may_part(text: str, place: int) -> bool:
-    """Whether a name can begin or end here."""
+    """Whether a name can begin or end here. It can before a number, as in iPhone4."""
     around = text[max(0, place - 1) : place + 1]
-    is_in_word = len(around) == 2 and around.isalnum()
+    is_in_word = len(around) == 2 and around.isalnum() and not (around[0].isalpha() and around[1].isdigit())
     return not is_in_word or bool(_UNSPACED.search(around) or _TAG_SO_FAR.search(text, 0, place))
 
 

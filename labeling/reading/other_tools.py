@@ -24,7 +24,8 @@ def is_doccano(item: Json) -> bool:
 
 def _own_label(item: Json) -> str:
     """The key of a label that is a single value."""
-    keys = () if isinstance(item.get("label"), list) else ("label", "sentiment", "polarity")
+    has_classes = isinstance(item.get("label"), list) and not any(map(_is_span, item["label"]))
+    keys = () if has_classes else ("label", "sentiment", "polarity")
     return next((key for key in keys if isinstance(item.get(key), str | int | float)), "")
 
 
@@ -57,7 +58,9 @@ def from_doccano(item: Json) -> Iterator[Json]:
 
 
 def is_label_studio(item: Json) -> bool:
-    return isinstance(item.get("data"), dict) and ("annotations" in item or "completions" in item)
+    return isinstance(item.get("data"), dict) and not item.keys().isdisjoint(
+        ("annotations", "completions", "predictions")
+    )
 
 
 def from_label_studio(task: Json) -> Iterator[Json]:

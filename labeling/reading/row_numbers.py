@@ -1,9 +1,8 @@
-"""In a file with a vote on each row, a column called "id" may number the votes and not the tweets."""
+"""In a file with a vote on each row, a column called "id" may number the votes. Only the user can say so."""
 
 from collections import Counter
 from collections.abc import Iterable
 from itertools import islice
-from typing import NamedTuple
 
 from labeling.reading.column_names import plain
 from labeling.reading.columns import Roles
@@ -13,23 +12,12 @@ _EXAMINED_ROWS = 200_000
 _TWEET_ID_DIGITS = 15
 
 
-class Sharing(NamedTuple):
-    """Of `rows` that each have an id of their own, `shared` have a text that another annotator has too."""
-
-    rows: int = 0
-    shared: int = 0
-
-    @property
-    def ids_number_votes(self) -> bool:
-        return 2 * self.shared > self.rows
-
-
 def could_number_votes(roles: Roles) -> bool:
     return bool(roles.annotator and roles.text) and plain(roles.id) == "id"
 
 
-def sharing_in(records: Iterable[Record | LeftOut], roles: Roles) -> Sharing:
-    """Stops at the first id that is repeated, or is plainly a tweet's."""
+def votes_on_shared_texts(records: Iterable[Record | LeftOut], roles: Roles) -> int:
+    """How many are on a text that another annotator has too; none once an id repeats or is plainly a tweet's."""
     ids: set[str] = set()
     texts: Counter[int] = Counter()
     first_annotator: dict[int, str] = {}
@@ -38,10 +26,10 @@ def sharing_in(records: Iterable[Record | LeftOut], roles: Roles) -> Sharing:
         if isinstance(record, LeftOut) or not (id := record[1].get(roles.id, "")):
             continue
         if id in ids or (id.isdecimal() and len(id) >= _TWEET_ID_DIGITS):
-            return Sharing()
+            return 0
         ids.add(id)
         text, annotator = hash(record[1].get(roles.text)), record[1].get(roles.annotator, "")
         texts[text] += 1
         if first_annotator.setdefault(text, annotator) != annotator:
             shared.add(text)
-    return Sharing(len(ids), sum(texts[text] for text in shared))
+    return sum(texts[text] for text in shared)

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from labeling.errors import Refusal
 from labeling.reading import archives, items, json_values
-from labeling.reading.choices import Choices
+from labeling.reading.choices import FILE_NAME, Choices
 from labeling.reading.column_names import PLAIN_NAMES, plain
 from labeling.reading.decoding import lines_of, open_text
 from labeling.reading.delimited import read_delimited
@@ -53,6 +53,9 @@ def open_table(path: Path, choices: Choices, names: Collection[str] = PLAIN_NAME
             table.name, table.reopen = path.name, lambda: open_table(path, choices, names)
             if table.columns[-1:] == ["guarded"]:
                 table.columns, table.records = table.columns[:-1], map(_unguarded, table.records)
+            if choices.annotator == FILE_NAME and FILE_NAME not in table.columns:
+                table.columns.append(FILE_NAME)
+                table.records = (_signed(record, path.stem) for record in table.records)
             yield table
     except Refusal as refusal:
         raise type(refusal)(f"{path.name}: {refusal}") from refusal
@@ -91,6 +94,10 @@ def _text_table(path: Path, choices: Choices, names: Collection[str], stack: Exi
         table = read_delimited(lines_of(text), suffix, choices, names, share_read)
     table.encoding = text.encoding
     return table
+
+
+def _signed(record: Record | LeftOut, annotator: str) -> Record | LeftOut:
+    return record if isinstance(record, LeftOut) else (record[0], record[1] | {FILE_NAME: annotator})
 
 
 def _unguarded(record: Record | LeftOut) -> Record | LeftOut:

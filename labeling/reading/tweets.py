@@ -10,6 +10,7 @@ from labeling.errors import Refusal
 from labeling.reading import archives, columns, limits, mentions, row_numbers
 from labeling.reading.choices import Choices
 from labeling.reading.column_names import listed
+from labeling.reading.label_columns import is_telling
 from labeling.reading.labels import NOT_THIS_ENTITY, LabelReader
 from labeling.reading.other_tools import SPAN_TAG
 from labeling.reading.records import MISSING, Cells, LeftOut, Table, quoted
@@ -85,20 +86,17 @@ class TweetReader:
         open_ended = may_add_labels and table.brings_scheme
         self.labels = LabelReader(scheme, table.codes | choices.map, open_ended=open_ended)
         self.sample = table.peek()
-        self.rounded_ids, self._row_number, self._sharing = 0, "", row_numbers.Sharing()
+        self.rounded_ids = self._shared_votes = 0
         self.roles = self._recognise()
         if not choices.id and table.reopen and row_numbers.could_number_votes(self.roles):
             with table.reopen() as again:
-                self._sharing = row_numbers.sharing_in(again.records, self.roles)
-            if self._sharing.ids_number_votes:
-                self._row_number = self.roles.id
-                self.roles = self._recognise()
+                self._shared_votes = row_numbers.votes_on_shared_texts(again.records, self.roles)
 
     def __iter__(self) -> Iterator[Row | LeftOut]:
         roles = self.roles
         if roles.doubt and (roles.text or roles.id):
             raise Refusal(roles.doubt)
-        if not (roles.text or (roles.id and (roles.label or roles.target))):
+        if not (roles.text or (roles.id and (roles.label_uses or roles.target))):
             raise self.no_text()
         filled = {column for cells in self.sample for column, cell in cells.items() if cell not in MISSING}
         for record in self.table.records:
@@ -118,12 +116,9 @@ class TweetReader:
         roles, name, remarks = self.roles, self.table.name, []
         if roles.unread:
             remarks.append(f"In {name}, labels in {listed(roles.unread)} are not read unless chosen, as with --label.")
-        if self._row_number:
-            id = quoted(self._row_number)
-            remarks.append(f"In {name}, {id} numbers the votes, so it is not the id unless chosen, as with --id.")
-        elif self._sharing.shared:
+        if self._shared_votes:
             remarks.append(
-                f"In {name}, {self._sharing.shared:,} votes are on a text that another annotator has under another id. "
+                f"In {name}, {self._shared_votes:,} votes are on a text that another annotator has under another id. "
                 f"If {quoted(roles.id)} only numbers the rows, import it with no id column, as with --id -."
             )
         return remarks
@@ -149,25 +144,35 @@ class TweetReader:
         given = (cells.get(column, "").strip() for column in (self.roles.spans, self.roles.start, self.roles.end))
         return ["" if cell in MISSING else cell for cell in given]
 
-    def _name(self, cells: Cells, column: str) -> str:
-        name = cells.get(column, "").strip()
-        return "" if name in self.table.missing else name
+    def _is_a_name(self, word: str, row: Row) -> bool:
+        """Of a word for an empty cell, such as NA. Goldfinch's own votes, which are "counted", write no such word."""
+        if any(self._offsets(row.cells)) or "counted" in row.cells:
+            return True
+        # "None" begins too many sentences.
+        if word in ("None", row.text) or word not in row.text:
+            return False
+        return any(row.text[a:b] == word for a, b in mentions.find(word, row.text))
 
     def _recognise(self) -> columns.Roles:
-        if len(self.table.columns) > limits.COLUMNS:
-            raise Refusal(f"It has more than the limit of {limits.COLUMNS:,} columns.")
-        return columns.recognise(self.table.columns, self.sample, self.choices, self.labels, self._row_number)
+        limits.check_columns(self.table.columns)
+        return columns.recognise(self.table.columns, self.sample, self.choices, self.labels)
 
     def _recognise_again(self, line: int, cells: Cells, filled: set[str]) -> None:
         """A column may get its first value, and JSON a new key, on any line."""
-        self.table.columns += [column for column in cells if column not in self.table.columns]
+        new = [column for column in cells if column not in self.table.columns]
+        self.table.columns += new
+        limits.check_columns(self.table.columns)
         self.sample.append(cells)
-        before, self.roles = self.roles.label_uses, self._recognise()
-        after = self.roles.label_uses
-        if self.roles.doubt or any(before.get(column) != after.get(column) for column in filled):
-            changed = listed(list(before | after) or self.roles.unread)
-            raise Refusal(f"From line {line} on, {changed} hold labels. Name the label columns with --label.")
-        filled.update(column for column, cell in cells.items() if cell not in MISSING)
+        newly_filled = [column for column in cells.keys() - filled if cells[column] not in MISSING]
+        if any(map(is_telling, new + newly_filled)) or any(self.labels.find(cells[c]) for c in newly_filled):
+            before, self.roles = self.roles.label_uses, self._recognise()
+            after = self.roles.label_uses
+            if self.roles.doubt or any(before.get(column) != after.get(column) for column in filled):
+                changed = listed(list(before | after) or self.roles.unread)
+                raise Refusal(f"From line {line} on, {changed} hold labels. Name the label columns with --label.")
+        else:
+            self.roles.other.extend(new)
+        filled.update(newly_filled)
 
     def _row(self, line: int, cells: Cells) -> Row:
         roles = self.roles
@@ -181,12 +186,11 @@ class TweetReader:
             raise _Unusable("It holds a NUL or half of an emoji, which cannot be stored as text.")
         row = Row(line, self._id(cells.get(roles.id, "") if roles.id else "", text), text, cells)
         target = cells.get(roles.target, "").strip() if roles.target else ""
-        # With offsets, "NA" is a name in the text.
-        if target and (target not in self.table.missing or any(self._offsets(cells))):
+        if target and (target not in self.table.missing or self._is_a_name(target, row)):
             self._read_target(row, _short(target, "target"))
-        if roles.label:
+        if roles.label or roles.gold:
             self._read_labels(row, roles.label, roles.gold)
-        return self._with_tweets_labels(row) if roles.tweet_label else row
+        return self._with_tweets_labels(row) if roles.labels_tweet_apart else row
 
     def _with_tweets_labels(self, row: Row) -> Row:
         if row.is_labelled and not row.target:
@@ -213,7 +217,8 @@ class TweetReader:
     def _read_target(self, row: Row, target: str) -> None:
         row.target = target
         if self.roles.concept:
-            row.concept = _short(self._name(row.cells, self.roles.concept), "concept", 60)
+            concept = row.cells.get(self.roles.concept, "").strip()
+            row.concept = "" if concept in self.table.missing else _short(concept, "concept", 60)
         if self.roles.concept == SPAN_TAG and self.roles.label and self.labels.find(row.concept):
             row.cells[self.roles.label[0]] = row.cells.get(self.roles.label[0]) or row.concept
             row.concept = ""
@@ -238,7 +243,7 @@ class TweetReader:
             row.label = given[0][1]
         elif not (roles.annotator and given):
             row.votes = tuple((_short(column, "annotator"), label) for column, label in given)
-        elif annotator := self._name(cells, roles.annotator):
+        elif annotator := cells.get(roles.annotator, "").strip():
             row.votes = ((_short(annotator, "annotator"), given[0][1]),)
         else:
             raise _Unusable("It has a label but no annotator.")

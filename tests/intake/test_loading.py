@@ -223,3 +223,13 @@ def test_a_chosen_column_need_be_in_only_one_file(study, write):
         import_paths("demo", paths, Choices(label=["reply"]))
     source = import_paths("demo", paths, Choices(text="review", label=["answer"], annotator="who"))
     assert counts(source, "tweets", "votes", "decisions", "skipped") == [1, 1, 0, 0]
+
+
+@pytest.mark.parametrize(("second_text", "voters"), [("Hi", ["first", "second"]), ("Bye", [])])
+def test_doccanos_files_of_the_same_texts_are_each_an_annotators(study, write, second_text, voters):
+    files = [
+        write('{"text": "Hi", "label": ["positive"]}', "first.jsonl"),
+        write(f'{{"text": "{second_text}", "label": ["negative"]}}', "second.jsonl"),
+    ]
+    assert import_paths(study.slug, files, Choices()).report["skipped"] == 0
+    assert sorted(Vote.objects.values_list("member__name", flat=True)) == voters

@@ -2,7 +2,7 @@ import pytest
 
 from labeling.errors import Refusal
 from labeling.reading.choices import Choices
-from labeling.reading.tweets import read_tweets
+from labeling.reading.tweets import read_rows, read_tweets
 
 BINARY = {"map": {"0": "neg", "1": "pos"}}
 
@@ -28,6 +28,13 @@ BINARY = {"map": {"0": "neg", "1": "pos"}}
         ("rater1,rater2,sarcasm", "1,0,0", BINARY, ["rater1", "rater2"], ""),
         ("target,sarcasm", "1,0", BINARY, [], "positive"),
         ("target,sentiment", "0,positive", {}, [], "positive"),
+        ("label,day,hour", "4,0,4", {"map": {"0": "neg", "4": "pos"}}, [], "positive"),
+        ("label,sarcasm,spam", "yes,no,yes", {"scheme": ["yes", "no"]}, [], "yes"),
+        ("ann1,ann2", "1,0", BINARY, ["ann1", "ann2"], ""),
+        ("albert,robert,bert_label", "pos,neg,neg", {}, ["albert", "robert"], ""),
+        ("mood", "pos", {"map": {"pos": "positive"}}, [], ""),
+        ("first,second,third", "pos,neg,neu", {"gold": ["third"]}, ["first", "second"], "neutral"),
+        ("annotator,label,gold", "first,pos,neu", {"label": ["-"], "gold": ["gold"]}, [], "neutral"),
     ],
 )
 def test_no_label_column_is_lost_or_invented(read, header, cells, given, voters, decision):
@@ -40,6 +47,7 @@ def test_no_label_column_is_lost_or_invented(read, header, cells, given, voters,
     [
         ("text,first,second,third\na,pos,pos,spam\nb,neg,neg,spam\nc,neu,neu,neu\n", {}, "unknown label “spam”"),
         ("text,first,sarcasm\na,1,0\n", BINARY, "as votes or as flags.*--label"),
+        ("text,a,b\na,pos,pos\n", {"gold": ["a", "b"]}, "Only one of “a”, “b”"),
         ("text,who,answer\na,first,7\n", {"annotator": "who"}, "No column is plainly the label"),
     ],
 )
@@ -64,14 +72,38 @@ def test_a_tweet_and_its_targets_each_get_their_own_label(write, header):
     ]
 
 
-def test_na_is_a_text_but_no_target_offset_concept_or_annotator(read):
+def test_na_is_a_text_but_no_target_offset_or_concept(read):
     rows = read("text,target,start,end,concept\nNA,NA,NA,NA,NA\nOn Acme,Acme,NA,NA,NA\nNA is down,NA,0,2,Place\n")
     assert [(row.text, row.target, row.spans, row.concept) for row in rows] == [
         ("NA", "", (), ""),
         ("On Acme", "Acme", ((3, 7),), ""),
         ("NA is down", "NA", ((0, 2),), "Place"),
     ]
-    assert read("text,annotator,label\nHi,NA,pos\n")[0].reason == "It has a label but no annotator."
+
+
+def test_na_is_a_target_where_the_text_or_goldfinch_says_so(read):
+    rows = read("text,target,label\nNA is down,NA,neg\nNASA is up,NA,pos\nNone of it,None,neg\n")
+    assert [row.target for row in rows] == ["NA", "", ""]
+    assert read("tweet_id,entity,annotator,label,counted\n1,NA,first,neg,true\n")[0].target == "NA"
+
+
+def test_an_annotator_whose_initials_are_na_keeps_their_votes(read):
+    assert read("text,annotator,label\nHi,NA,pos\n")[0].votes == (("NA", "positive"),)
+
+
+def test_a_number_that_the_text_mentions_is_a_target(read):
+    (row,) = read("text,target,label\nI love 1989,1989,pos\n")
+    assert (row.target, row.label) == ("1989", "positive")
+
+
+def test_a_targets_id_is_not_its_label(read):
+    (row,) = read("text,target,target_id,label\nOn Acme,Acme,0,1\n", **BINARY)
+    assert (row.label, row.of_tweet) == ("positive", None)
+
+
+def test_the_tweets_label_column_can_be_named(read):
+    (row,) = read("text,target,label,overall\nOn Acme,Acme,pos,neg\n", tweet_label=["overall"])
+    assert (row.label, row.of_tweet.label) == ("positive", "negative")
 
 
 def test_a_crowds_votes_go_by_their_unit(read):
@@ -80,11 +112,12 @@ def test_a_crowds_votes_go_by_their_unit(read):
 
 
 @pytest.mark.parametrize("numbers_votes", [True, False])
-def test_an_id_that_numbers_the_votes_is_told_from_the_tweets_in_a_file_sorted_by_annotator(read, numbers_votes):
+def test_distinct_ids_are_kept_and_those_that_may_number_the_votes_are_pointed_out(write, numbers_votes):
     votes = [(who, n) for who in ("first", "second") for n in range(600)]
     lines = [f"{row if numbers_votes else n},{who},Tweet {n},pos\n" for row, (who, n) in enumerate(votes)]
-    ids = {row.id for row in read("id,annotator,text,label\n" + "".join(lines))}
-    assert (len(ids), "0" in ids) == (600, not numbers_votes)
+    rows, readers = zip(*read_rows(write("id,annotator,text,label\n" + "".join(lines)), Choices(), None), strict=True)
+    assert len({row.id for row in rows}) == (1200 if numbers_votes else 600)
+    assert ["--id -" in remark for remark in readers[0].remarks()] == [True] * numbers_votes
 
 
 def test_a_few_equal_texts_keep_their_ids(read):

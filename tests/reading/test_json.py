@@ -113,3 +113,16 @@ def test_a_users_own_keys_in_a_platforms_tweet_are_kept(read):
 def test_a_row_with_the_chosen_text_is_not_a_wrapper(read):
     (row,) = read(json.dumps({"review": "Good", "urls": [{"url": "a"}]}), "a.jsonl", text="review")
     assert row.text == "Good"
+
+
+def test_label_studios_short_form_keeps_the_tweets_label_beside_its_spans(read):
+    span = {"start": 3, "end": 7, "text": "Acme", "labels": ["Negative"]}
+    rows = read(json.dumps([{"text": "On Acme", "sentiment": "Positive", "label": [span], "annotator": 1}]))
+    assert [(row.target, row.votes) for row in rows] == [("", (("1", "positive"),)), ("Acme", (("1", "negative"),))]
+
+
+def test_a_label_studio_task_with_only_predictions_is_an_unlabelled_tweet(read):
+    (row,) = read(
+        json.dumps([{"data": {"text": "Hi"}, "predictions": [{"result": [{"value": {"choices": ["pos"]}}]}]}])
+    )
+    assert (row.text, row.is_labelled) == ("Hi", False)

@@ -102,6 +102,15 @@ def test_offsets_that_are_a_little_off_are_put_right(entity, text, start):
     assert text[first:last] == "Pixel"
 
 
+@pytest.mark.parametrize(
+    ("entity", "mention", "rest"),
+    [("Acme", "#Acme", ""), ("Acme Air", "@acmeair", ""), ("Pixel", "Pixels", ""), ("Acme", "Pixel", "8")],
+)
+def test_offsets_that_are_right_are_not_moved(entity, mention, rest):
+    end = 3 + len(mention)
+    assert mentions.from_offsets(entity, f"My {mention}{rest} too", "3", str(end)) == [(3, end)]
+
+
 def test_an_alias_cannot_be_a_piece_of_a_word():
     with pytest.raises(mentions.BadOffsets):
         mentions.from_offsets("Google", "I love Pixel so", "6", "11")

@@ -37,7 +37,17 @@ def one_huge_text_in_every_row(path):
     pyarrow.parquet.write_table(pyarrow.table({"text": column}), path, store_schema=False)
 
 
-@pytest.mark.parametrize("make", [packed_zeros, nested_arrays, one_huge_text_in_every_row])
+def rows_of_separators(path):
+    path.write_text("id,text\n" + ("1" + "," * 1_000_000 + "\n") * 60)
+
+
+def a_new_key_in_every_row(path):
+    path.write_text("".join(f'{{"text": "Hi", "key {number}": 1}}\n' for number in range(2001)))
+
+
+@pytest.mark.parametrize(
+    "make", [packed_zeros, nested_arrays, one_huge_text_in_every_row, rows_of_separators, a_new_key_in_every_row]
+)
 def test_it_is_refused_in_little_memory(tmp_path, make):
     make(tmp_path / "file")
     result = subprocess.run([sys.executable, "-c", READ, tmp_path / "file"], capture_output=True, text=True, cwd=ROOT)
