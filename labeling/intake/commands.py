@@ -24,6 +24,8 @@ ROWS_SHOWN = 50
 @click.argument("study")
 @click.argument("files", metavar="FILE...", nargs=-1, required=True, type=click.Path(exists=True, path_type=Path))
 @reading_options
+@click.option("--gold", multiple=True, metavar="COL", help="Finished labels, beside the votes.")
+@click.option("--tweet-label", multiple=True, metavar="COL", help="The tweet's labels, beside its targets'.")
 @click.option("--ignore-labels", is_flag=True, help="Import the tweets without the file's labels.")
 @click.option("--language", help="The study's language, such as en.")
 @click.option("--overlap", type=click.IntRange(*RANGES["overlap"]), help="Annotators for each question.")

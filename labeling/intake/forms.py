@@ -3,7 +3,7 @@ from typing import Any
 from django import forms
 from django.http import QueryDict
 
-from labeling.reading.choices import Choices, parse_map
+from labeling.reading.choices import LABEL_ROLES, Choices, parse_map
 from labeling.web.forms import cleaned
 
 ENCODINGS = {
@@ -47,9 +47,13 @@ class ChoicesForm(forms.Form):
     sheet = forms.CharField(required=False, strip=False)
     no_header = forms.BooleanField(required=False)
     label = Texts()
+    gold = Texts()
+    tweet_label = Texts()
     # While the ticks are the ones that were recognised, they follow the file when it is read another way.
     label_is_chosen = forms.BooleanField(required=False)
-    recognised = Texts()
+    recognised_label = Texts()
+    recognised_gold = Texts()
+    recognised_tweet_label = Texts()
     # Each label value, and its meaning: "label:NAME", "new", or nothing yet.
     value = Texts()
     meaning = Texts()
@@ -58,9 +62,11 @@ class ChoicesForm(forms.Form):
 
 def choices_from(data: QueryDict) -> Choices:
     given = cleaned(ChoicesForm(data))
-    label, is_chosen, recognised = given.pop("label"), given.pop("label_is_chosen"), given.pop("recognised")
-    if is_chosen or set(label) != set(recognised):
-        given |= {"label": label, "ignore_labels": not label}
+    ticks = {role: given.pop(role) for role in LABEL_ROLES}
+    changed = [role for role in LABEL_ROLES if set(given.pop(f"recognised_{role}")) != set(ticks[role])]
+    if given.pop("label_is_chosen") or changed:
+        given |= {role: [column for column in ticks[role] if column in ticks["label"]] for role in LABEL_ROLES}
+        given["ignore_labels"] = not ticks["label"]
     meanings = dict(zip(given.pop("value"), given.pop("meaning"), strict=False))
     mapped = {value: meaning.removeprefix("label:") for value, meaning in meanings.items() if ":" in meaning}
     new = [" ".join(value.split()) for value, meaning in meanings.items() if meaning == "new"]

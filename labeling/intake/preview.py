@@ -70,7 +70,19 @@ class Preview:
 
     @property
     def label_columns(self) -> list[str]:
-        return list(dict.fromkeys(column for file in self.files for column in file.roles.label))
+        return list(dict.fromkeys(column for file in self.files for column in file.roles.label_uses))
+
+    @property
+    def gold_columns(self) -> list[str]:
+        return [column for file in self.files for column in (file.roles.gold, file.roles.tweet_gold) if column]
+
+    @property
+    def tweet_label_columns(self) -> list[str]:
+        return [column for file in self.files for column in (*file.roles.tweet_label, file.roles.tweet_gold) if column]
+
+    @property
+    def has_targets(self) -> bool:
+        return any(file.roles.target for file in self.files)
 
 
 def preview_of(source: Import, choices: Choices) -> Preview:
@@ -92,7 +104,7 @@ def _add_file(preview: Preview, path: Path, choices: Choices, scheme: list[str])
         reader = TweetReader(table, choices, scheme)
         file = FilePreview(table, reader.roles, reader.remarks())
         preview.files.append(file)
-        records = list(islice(table.records, ROWS_SEARCHED_FOR_LABELS if file.roles.label else ROWS_SHOWN))
+        records = list(islice(table.records, ROWS_SEARCHED_FOR_LABELS if file.roles.label_uses else ROWS_SHOWN))
         rows = [record[1] for record in records if not isinstance(record, LeftOut)]
         _add_labels(preview, Counter(cells.get(c, "") for c in file.roles.label_uses for cells in rows), reader)
 

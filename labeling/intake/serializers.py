@@ -17,6 +17,12 @@ class ChoicesSerializer(serializers.Serializer[Any]):
     label = serializers.ListField(  # type: ignore[assignment]
         child=serializers.CharField(), required=False, help_text="Label columns. Several give votes."
     )
+    gold = serializers.ListField(
+        child=serializers.CharField(), required=False, help_text="Finished labels beside votes."
+    )
+    tweet_label = serializers.ListField(
+        child=serializers.CharField(), required=False, help_text="The tweet's label columns, beside its targets'."
+    )
     annotator = _column("The column that says whose vote a row is.")
     target = _column("The entity that the label is about; - for none.")
     labels = serializers.CharField(required=False, allow_blank=True, help_text="Labels to add, as a,b,c.")

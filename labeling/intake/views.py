@@ -52,6 +52,7 @@ def _preview_context(source: Import, preview: Preview, choices: Choices) -> dict
         "scheme": Scheme(source.study),
         "table": preview.files[0].table if preview.files else None,
         "label_columns": preview.label_columns,
+        "gold_columns": {*preview.gold_columns, *choices.gold},
         "column_roles": [
             {"name": name, "title": title, "chosen": getattr(choices, name), "found": getattr(roles, name, "")}
             for name, title in COLUMN_ROLES.items()

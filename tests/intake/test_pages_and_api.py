@@ -1,3 +1,5 @@
+import re
+from collections import defaultdict
 from pathlib import Path
 
 import pytest
@@ -13,6 +15,15 @@ MEANINGS = {"value": ["4", "junk"], "meaning": ["label:positive", "new"]}
 
 def file(content=CODED, name="tweets.csv"):
     return SimpleUploadedFile(name, content)
+
+
+def form_of(page):
+    """The ticked and the recognised columns, as a browser would send them."""
+    form = defaultdict(list)
+    for name, value, is_ticked in re.findall(r'name="(\w+)" value="(\w+)"( checked)?', page.text):
+        if is_ticked or name.startswith("recognised"):
+            form[name].append(value)
+    return form
 
 
 def stored_files(settings):
@@ -45,9 +56,31 @@ def test_corrections_are_used_and_the_upload_is_then_deleted(client, settings):
 
 
 def test_unticking_the_label_column_imports_the_tweets_alone(client):
-    client.post(client.post(PAGE, {"file": file()}).url, {"start": "", "recognised": "label"})
+    client.post(client.post(PAGE, {"file": file()}).url, {"start": "", "recognised_label": "label"})
     run_jobs()
     assert (Tweet.objects.count(), Decision.objects.count()) == (2, 0)
+
+
+def test_unticking_one_annotator_keeps_the_gold_and_the_tweets_own_label(client):
+    content = b"text,entity,sentiment,target_a,target_b,target_gold\nOn Acme,Acme,mixed,pos,neg,neu\n"
+    url = client.post(PAGE, {"file": file(content)}).url
+    form = form_of(client.get(url))
+    form["label"].remove("target_b")
+    client.post(url, {"start": "", **form})
+    run_jobs()
+    assert list(Vote.objects.values_list("member__name", flat=True)) == ["target_a"]
+    assert dict(Decision.objects.values_list("question__entity__name", "label__name")) == {
+        None: "mixed",
+        "Acme": "neutral",
+    }
+
+
+def test_import_reads_no_column_that_the_preview_did_not(client):
+    url = client.post(PAGE, {"file": file(b"text,mood,entity,entity_sentiment\nOn Acme,neg,Acme,pos\n")}).url
+    assert "“mood” are not read" in client.get(url).text
+    client.post(url, {"start": "", "value": "pos", "meaning": "label:positive"})
+    run_jobs()
+    assert Decision.objects.count() == 1
 
 
 def test_a_doubtful_encoding_is_chosen_in_the_preview(client):
