@@ -34,7 +34,7 @@ class Roles:
     other: list[str]
     # Those of `other` that hold labels.
     unread: list[str]
-    # Why the user has to name the label columns.
+    # Why the user has to name some columns.
     doubt: str
 
     def are_votes(self, label: list[str], gold: str) -> bool:

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from hashlib import blake2b
 from pathlib import Path
 
@@ -13,7 +13,7 @@ from labeling.reading.column_names import listed
 from labeling.reading.label_columns import is_telling
 from labeling.reading.labels import NOT_THIS_ENTITY, LabelReader
 from labeling.reading.other_tools import SPAN_TAG
-from labeling.reading.records import MISSING, Cells, LeftOut, Table, quoted
+from labeling.reading.records import MISSING, Cells, LeftOut, Table
 from labeling.reading.tables import open_table
 
 _UNSTORABLE = re.compile("[\0\ud800-\udfff]")
@@ -86,11 +86,12 @@ class TweetReader:
         open_ended = may_add_labels and table.brings_scheme
         self.labels = LabelReader(scheme, table.codes | choices.map, open_ended=open_ended)
         self.sample = table.peek()
-        self.rounded_ids = self._shared_votes = 0
+        self.rounded_ids = 0
         self.roles = self._recognise()
         if not choices.id and table.reopen and row_numbers.could_number_votes(self.roles):
             with table.reopen() as again:
-                self._shared_votes = row_numbers.votes_on_shared_texts(again.records, self.roles)
+                if row_numbers.seems_to_number_votes(again.records, self.roles):
+                    self.roles = replace(self.roles, doubt=self.roles.doubt or row_numbers.DOUBT)
 
     def __iter__(self) -> Iterator[Row | LeftOut]:
         roles = self.roles
@@ -116,11 +117,6 @@ class TweetReader:
         roles, name, remarks = self.roles, self.table.name, []
         if roles.unread:
             remarks.append(f"In {name}, labels in {listed(roles.unread)} are not read unless chosen, as with --label.")
-        if self._shared_votes:
-            remarks.append(
-                f"In {name}, {self._shared_votes:,} votes are on a text that another annotator has under another id. "
-                f"If {quoted(roles.id)} only numbers the rows, import it with no id column, as with --id -."
-            )
         return remarks
 
     def no_text(self) -> Refusal:

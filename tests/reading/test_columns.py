@@ -2,7 +2,7 @@ import pytest
 
 from labeling.errors import Refusal
 from labeling.reading.choices import Choices
-from labeling.reading.tweets import read_rows, read_tweets
+from labeling.reading.tweets import read_tweets
 
 BINARY = {"map": {"0": "neg", "1": "pos"}}
 
@@ -111,13 +111,19 @@ def test_a_crowds_votes_go_by_their_unit(read):
     assert [row.id for row in rows] == ["10", "10"]
 
 
-@pytest.mark.parametrize("numbers_votes", [True, False])
-def test_distinct_ids_are_kept_and_those_that_may_number_the_votes_are_pointed_out(write, numbers_votes):
+def test_an_id_that_may_number_the_votes_is_read_only_as_the_user_says(read):
     votes = [(who, n) for who in ("first", "second") for n in range(600)]
-    lines = [f"{row if numbers_votes else n},{who},Tweet {n},pos\n" for row, (who, n) in enumerate(votes)]
-    rows, readers = zip(*read_rows(write("id,annotator,text,label\n" + "".join(lines)), Choices(), None), strict=True)
-    assert len({row.id for row in rows}) == (1200 if numbers_votes else 600)
-    assert ["--id -" in remark for remark in readers[0].remarks()] == [True] * numbers_votes
+    header = "id,annotator,text,label\n"
+    by_tweet = header + "".join(f"{n},{who},Tweet {n},pos\n" for who, n in votes)
+    by_row = header + "".join(f"{row},{who},Tweet {n},pos\n" for row, (who, n) in enumerate(votes))
+
+    def tweets_in(content, **given):
+        return len({row.id for row in read(content, **given)})
+
+    with pytest.raises(Refusal, match="--id -"):
+        read(by_row)
+    assert (tweets_in(by_tweet), tweets_in(by_row, id="-"), tweets_in(by_row, id="id")) == (600, 600, 1200)
+    assert tweets_in(by_row, ignore_labels=True) == 1200
 
 
 def test_a_few_equal_texts_keep_their_ids(read):
