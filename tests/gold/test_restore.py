@@ -118,12 +118,17 @@ def test_what_contradicts_the_study_is_reported_and_changes_nothing(worked, tmp_
     assert Study.objects.get(pk=copy.pk).overlap == 2
 
 
-def test_a_restored_export_can_be_undone(worked, tmp_path):
+def test_a_restored_export_can_be_undone_but_for_erased_ids_and_restored_again(worked, tmp_path):
     manager = add_member(create_study("copy", None), "manager", "manager")
     start_undo(import_into("copy", export(worked, tmp_path / "out")), manager)
     run_jobs()
     copy = manager.study
-    assert (copy.tweets.count(), copy.votes.count(), copy.entities.count(), copy.members.count()) == (0, 0, 0, 1)
+    assert list(copy.tweets.values_list("erased", "text")) == [(True, "")]
+    assert (copy.votes.count(), copy.entities.count(), copy.members.count()) == (0, 0, 1)
+
+    change_study(Study.objects.get(pk=copy.pk), None, overlap=7)
+    import_into("copy", tmp_path / "out")
+    assert (Study.objects.get(pk=copy.pk).overlap, copy.votes.count()) == (worked.overlap, worked.votes.count())
 
 
 @pytest.mark.parametrize(

@@ -8,6 +8,7 @@ from labeling.entities.directory import Directory
 from labeling.gold.export.pseudonyms import stand_in_for
 from labeling.gold.export.tables import Row
 from labeling.intake.pseudonyms import members_by_pseudonym, remember_pseudonyms
+from labeling.intake.removal import ERASED
 from labeling.models import NOT_THIS_ENTITY, Entity, Guidelines, Import, Label, Member
 from labeling.studies.guidelines import default_guidelines
 from labeling.studies.lifecycle import change_study
@@ -22,7 +23,7 @@ class Frame:
 
     def __init__(self, source: Import, summary: Row) -> None:
         self.source, self.study, self.summary = source, source.study, summary
-        self.is_fresh = not self.study.tweets.exists()
+        self.is_fresh = not self.study.tweets.exclude(source__name=ERASED).exists()
         self.had_entities = self.study.entities.exists()
         # Then a question that was complete is closed, so that it keeps its gold.
         self.wants_more_votes = not self.is_fresh and (
