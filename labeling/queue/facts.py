@@ -70,7 +70,9 @@ def team_of(study: int) -> QuerySet[Member, tuple[int, int]]:
 @prepared
 def _questions(ids: Collection[int]) -> QuerySet[Question, Any]:
     is_example = Subquery(Decision.objects.standing().filter(question=OuterRef("pk")).values("is_example"))
-    return Question.objects.filter(pk__in=ids).values_list(
+    # Slots open in this order, and are served in it.
+    questions = Question.objects.filter(pk__in=ids).order_by("pk")
+    return questions.values_list(
         *("pk", "tweet_id", "entity_id", "route", "on_demand", "closed", "tweet__in_sample", is_example),
         *("state", "complete", "excluded", "tweet__excluded", "entity__excluded"),
     )

@@ -6,6 +6,7 @@ from labeling.models import Import, Member, Question, Route, Slot, Tweet, Vote
 from labeling.queue.blindness import reveal_every_tweet
 from labeling.queue.dealing import MAX_STARTS, change_pass
 from labeling.queue.lineup import line_up_uncertain, pick
+from labeling.queue.settling import settle_all
 from labeling.queue.starting import catch_up
 from labeling.studies.lifecycle import change_study
 from labeling.studies.members import change_member
@@ -250,3 +251,15 @@ def test_targets_picked_on_a_labelled_file_join_the_sample_only_when_the_order_g
 
     labeller.work(1)
     assert sampled_targets() == set(targets[:3])
+
+
+def test_questions_that_open_together_are_served_in_their_order_wherever_their_rows_lie(study, annotators):
+    tweets = add_tweets(study, 20)
+    Tweet.objects.update(started=True, route=Route.RANDOM)
+    questions = Question.objects.bulk_create(Question(study=study, tweet=tweet) for tweet in tweets)
+    for question in reversed(questions):  # PostgreSQL moves each row that it updates.
+        Question.objects.filter(pk=question.pk).update(route=Route.RANDOM, state=Question.State.OPEN)
+
+    settle_all(study, study.questions.all())
+
+    assert texts(Labeller(annotators[0]).work()) == [tweet.text for tweet in tweets]
