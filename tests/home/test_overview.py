@@ -1,3 +1,5 @@
+from django.utils.html import strip_tags
+
 from labeling.demo.study import add_demo
 from labeling.models import Question, Study, Tweet
 from labeling.queue.starting import catch_up
@@ -31,7 +33,7 @@ def test_an_annotators_overview_has_no_figure_about_votes(study, annotators):
     add_tweets(study, 2)
     Labeller(annotators[0]).work()
     Labeller(annotators[1]).work(label="negative")
-    page = page_client(annotators[1]).get("/studies/demo/").text
+    page = strip_tags(page_client(annotators[1]).get("/studies/demo/").text)  # A form's random token may hold "F1".
     assert "2 cards" in page
     assert not any(word in page for word in ("alpha", "disputed", "F1"))
 
